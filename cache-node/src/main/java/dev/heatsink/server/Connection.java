@@ -1,0 +1,192 @@
+package dev.heatsink.server;
+
+import dev.heatsink.core.resp.Inbox;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.WriteBufferWaterMark;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One client's socket: an inbox of what it sent and a buffer for replies. Its loop owns it. */
+@SuppressWarnings("FutureReturnValueIgnored") // a failed write or close ends in onClosed
+public final class Connection {
+  private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
+
+  /** Generous, because many clients write a whole pipeline before they read any of it. */
+  private static final WriteBufferWaterMark BACKED_UP = new WriteBufferWaterMark(8 << 20, 16 << 20);
+
+  private static final int MIN_CHUNK_BYTES = 256;
+  private static final int CHUNK_BYTES = 64 << 10;
+
+  private final Channel channel;
+  private final Inbox inbox = new Inbox();
+  private final ChannelHandlerContext context;
+  private @Nullable ByteBuf chunk;
+  private int lastChunkBytes;
+  private boolean open = true;
+
+  private Connection(Channel channel, Events events) {
+    this.channel = channel;
+    channel.config().setWriteBufferWaterMark(BACKED_UP);
+    channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+    String last = channel.pipeline().lastContext().name();
+    context = channel.pipeline().addBefore(last, "resp", events).context(events);
+  }
+
+  /** Takes over a channel's input, ahead of the last handler in its pipeline. */
+  public static void serve(Channel channel, Function<Connection, ConnectionHandler> handlers) {
+    Events events = new Events();
+    events.connection = new Connection(channel, events);
+    events.handler = handlers.apply(events.connection);
+  }
+
+  public Inbox inbox() {
+    return inbox;
+  }
+
+  /** Returns the buffer to write the next reply to. Ask again for each reply. */
+  public ByteBuf out() {
+    ByteBuf current = chunk;
+    return current != null && current.writerIndex() < CHUNK_BYTES ? current : nextChunk();
+  }
+
+  /** Sends what has been written to {@link #out}. */
+  public void flush() {
+    queueChunk();
+    context.flush();
+  }
+
+  /** Returns whether the client has left so much unread that no more should be produced. */
+  public boolean isBackedUp() {
+    return !channel.isWritable();
+  }
+
+  /** Returns roughly how many bytes the client has left unread, if it is backed up. */
+  public long unreadBytes() {
+    return channel.bytesBeforeWritable();
+  }
+
+  /** Stops or resumes reading from the socket. */
+  public void setReading(boolean reading) {
+    if (channel.config().isAutoRead() != reading) {
+      channel.config().setAutoRead(reading);
+    }
+  }
+
+  public boolean isFromLoopback() {
+    return channel.remoteAddress() instanceof InetSocketAddress address
+        && address.getAddress().isLoopbackAddress();
+  }
+
+  /** Sends what has been written, then closes. No more input is delivered. */
+  public void close() {
+    queueChunk();
+    open = false;
+    context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+  }
+
+  /** Closes at once, dropping what the client has not read. */
+  public void abort(String reason) {
+    if (channel.isOpen()) {
+      LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
+    }
+    open = false;
+    context.close();
+  }
+
+  private ByteBuf nextChunk() {
+    queueChunk();
+    int expected = Math.max(MIN_CHUNK_BYTES, Math.min(lastChunkBytes, 2 * CHUNK_BYTES));
+    chunk = channel.alloc().ioBuffer(expected);
+    return chunk;
+  }
+
+  private void queueChunk() {
+    ByteBuf full = chunk;
+    if (full == null) {
+      return;
+    }
+    chunk = null;
+    lastChunkBytes = full.writerIndex();
+    if (open) {
+      context.write(full, context.voidPromise());
+    } else {
+      full.release();
+    }
+  }
+
+  @SuppressWarnings("NullAway.Init") // serve sets both fields before the loop can raise an event
+  private static final class Events extends ChannelInboundHandlerAdapter {
+    Connection connection;
+    ConnectionHandler handler;
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      ByteBuf bytes = (ByteBuf) message;
+      try {
+        if (connection.open) {
+          connection.inbox.append(bytes);
+        }
+      } finally {
+        bytes.release();
+      }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+      if (connection.open) {
+        handler.onInput();
+      }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+      if (connection.open && !connection.isBackedUp()) {
+        // Not from here: this event can fire inside the handler's own flush.
+        context.executor().execute(this::drained);
+      }
+    }
+
+    private void drained() {
+      if (connection.open) {
+        handler.onDrained();
+      }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+      if (!(event instanceof ChannelInputShutdownEvent)) {
+        context.fireUserEventTriggered(event);
+      } else if (connection.open) {
+        handler.onInputEnded();
+      }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      connection.open = false;
+      handler.onClosed();
+      connection.queueChunk();
+      connection.inbox.clear();
+      context.fireChannelInactive();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      if (!(cause instanceof IOException)) {
+        LOG.error("Closing the connection from {}", context.channel().remoteAddress(), cause);
+      }
+      context.close();
+    }
+  }
+}
