@@ -23,8 +23,8 @@ import java.util.Set;
  * evenly. A key that goes quiet is gone after at most 1.25 windows.
  *
  * <p><b>Hot.</b> A key is hot by a measure when its count, less the expected noise, reaches a
- * floor; it has 5% of the traffic, or 0.1% and ten times the mean per key; and it was recorded 16
- * times, so that a few heavy samples are not mistaken for heat.
+ * floor; it has 5% of the traffic, or 0.1% and ten times the mean per key; and the count rests on
+ * 16 records, so that a few heavy samples are not mistaken for heat.
  *
  * <p>Not thread-safe.
  */
@@ -84,9 +84,10 @@ public final class HeavyHitters {
     Arguments.notNegative("writes", writes);
     Arguments.notNegative("bytes", bytes);
     age(nowNanos);
-    byReads.add(hash, key, reads, HotRule.sightingsIn(reads));
-    byWrites.add(hash, key, writes, HotRule.sightingsIn(writes));
-    byBytes.add(hash, key, bytes, HotRule.sightingsIn(reads + writes));
+    double fade = slice.remaining();
+    byReads.add(hash, key, reads, reads, fade);
+    byWrites.add(hash, key, writes, writes, fade);
+    byBytes.add(hash, key, bytes, reads + writes, fade);
   }
 
   /**
@@ -163,7 +164,7 @@ public final class HeavyHitters {
 
     /**
      * Keys listed by each measure, and so the most that can be hot by it; 128 by default. Each
-     * costs about 170 bytes and its key, for each measure.
+     * costs about 250 bytes and its key, for each measure.
      */
     public Builder topK(int topK) {
       this.topK = topK;

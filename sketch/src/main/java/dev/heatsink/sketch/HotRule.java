@@ -4,7 +4,7 @@ package dev.heatsink.sketch;
  * Decides whether a key is hot by one measure: it must be big, stand out, and not be there by luck.
  *
  * @param floor the least count in a window
- * @param minSightings the fewest separate observations of the key in a window
+ * @param minSightings the fewest {@link Sightings} of the key in a window
  */
 record HotRule(double floor, double minSightings) {
   /**
@@ -14,22 +14,16 @@ record HotRule(double floor, double minSightings) {
    */
   static final int SIGHTINGS = 16;
 
-  /** Any weight above this is taken for a batch of counted requests rather than one sample. */
-  private static final int HEAVIEST_SAMPLE = 256;
-
   private static final double DOMINANT_SHARE = 0.05;
   private static final double NOTABLE_SHARE = 0.001;
   private static final double TIMES_THE_MEAN = 10;
 
-  /** How many separate observations a record of this many requests is worth. */
-  static long sightingsIn(long requests) {
-    return Math.max(1, (requests + HEAVIEST_SAMPLE - 1) / HEAVIEST_SAMPLE);
-  }
-
   boolean isHot(double estimate, double sightings, Traffic traffic) {
     double count = traffic.withoutNoise(estimate);
     // Rounded, so that a fraction of noise does not cost the request that reaches the floor.
-    return Math.rint(count) >= floor && sightings >= minSightings && standsOut(count, traffic);
+    return Math.rint(count) >= floor
+        && Math.rint(sightings) >= minSightings
+        && standsOut(count, traffic);
   }
 
   private static boolean standsOut(double count, Traffic traffic) {

@@ -6,9 +6,13 @@ import java.util.Set;
 
 /** Everything kept for one measure: its counts, its top keys and its rule for what is hot. */
 final class Ranking {
+  /** Keys are ranked with a fade that falls in steps, because each step rebuilds the heap. */
+  private static final int FADE_STEPS = 8;
+
   private final SlidingCounts counts;
   private final TopKeys top;
   private final HotRule rule;
+  private double rankedAtFade = 1;
 
   Ranking(SlidingCounts counts, TopKeys top, HotRule rule) {
     this.counts = counts;
@@ -16,15 +20,23 @@ final class Ranking {
     this.rule = rule;
   }
 
-  void add(long hash, byte[] key, long amount, long sightings) {
-    if (amount > 0) {
-      top.offer(hash, key, counts.add(hash, amount), sightings);
+  void add(long hash, byte[] key, long amount, long requests, double fade) {
+    if (amount == 0) {
+      return;
+    }
+    if (fade <= rankedAtFade - 1.0 / FADE_STEPS) {
+      rankAt(fade);
+    }
+    TopKeys.Member member = top.offer(hash, key, counts.add(hash, amount, rankedAtFade));
+    if (member != null) {
+      member.sightings.add((double) amount, requests);
     }
   }
 
   void rotate() {
     counts.rotate();
-    top.rotate(counts::unfaded);
+    top.members().forEach(member -> member.sightings.rotate());
+    rankAt(1);
   }
 
   Collection<TopKeys.Member> members() {
@@ -39,10 +51,15 @@ final class Ranking {
     Traffic traffic = counts.traffic(fade);
     Set<Long> hot = new HashSet<>();
     for (TopKeys.Member member : top.members()) {
-      if (rule.isHot(count(member.hash, fade), member.sightings(fade), traffic)) {
+      if (rule.isHot(count(member.hash, fade), member.sightings.count(fade), traffic)) {
         hot.add(member.hash);
       }
     }
     return hot;
+  }
+
+  private void rankAt(double fade) {
+    rankedAtFade = fade;
+    top.recount(hash -> counts.count(hash, fade));
   }
 }

@@ -1,32 +1,39 @@
 package dev.heatsink.sketch;
 
 import java.time.Duration;
+import java.util.Arrays;
 
 /**
- * Recent count of a hashed key: two rotating count-min sketches.
+ * Recent count of a hashed key: two rotating count-min sketches (Cormode and Muthukrishnan, 2005).
  *
  * <p>A window ends after its duration or after width/2 additions, whichever is first, and an
- * estimate covers the current window and the one before. It is never too low. Since a window holds
- * so few additions, each adds at most 1 to it with probability 1 - 4^-depth, at any request rate.
- * The price is that history gets shorter under load: there a count says what share of the last
- * width/2 to width additions a key had.
+ * estimate covers the current window and the one before. It is never too low. Since the two hold at
+ * most width additions, a counter carries on average at most 1 from other keys, at any request
+ * rate. The price is that history gets shorter under load: there a count says how many of the last
+ * width/2 to width additions were this key's.
+ *
+ * <p>The tables are plain arrays because this class is meant for a request path, and both of
+ * stream-lib's sketches allocate on every addition.
  *
  * <p>Not thread-safe.
  */
 public final class RecentCounts {
-  private static final int SEED = 1;
-
+  private final int width;
+  private final int depth;
   private final Period window;
-  private final int additionsPerWindow;
-  private CountMin current;
-  private CountMin previous;
+  private int[] current;
+  private int[] previous;
+  private int additions;
 
-  /** Takes 16 × width × depth bytes. */
+  /** Takes 8 × width × depth bytes. */
   public RecentCounts(int width, int depth, Duration window) {
+    Arguments.positive("width", width);
+    Arguments.positive("depth", depth);
+    this.width = width;
+    this.depth = depth;
     this.window = new Period(Arguments.windowNanos(window));
-    this.additionsPerWindow = Math.max(1, width / 2);
-    this.current = new CountMin(width, depth, SEED);
-    this.previous = new CountMin(width, depth, SEED + 1);
+    this.current = new int[Math.multiplyExact(width, depth)];
+    this.previous = new int[current.length];
   }
 
   /**
@@ -37,17 +44,36 @@ public final class RecentCounts {
    */
   public long add(long hash, long nowNanos) {
     age(nowNanos);
-    if (current.total() >= additionsPerWindow) {
+    if (additions >= width / 2) {
       rotate();
       window.restart();
     }
-    return previous.estimate(hash) + current.add(hash, 1);
+    additions++;
+    for (int row = 0; row < depth; row++) {
+      current[counter(hash, row)]++;
+    }
+    return leastCounter(hash);
   }
 
   /** The estimate over the current and previous window. */
   public long estimate(long hash, long nowNanos) {
     age(nowNanos);
-    return previous.estimate(hash) + current.estimate(hash);
+    return leastCounter(hash);
+  }
+
+  private int leastCounter(long hash) {
+    int least = Integer.MAX_VALUE;
+    for (int row = 0; row < depth; row++) {
+      int counter = counter(hash, row);
+      least = Math.min(least, current[counter] + previous[counter]);
+    }
+    return least;
+  }
+
+  /** Derives each row's hash from the two halves of one, and scales it without a division. */
+  private int counter(long hash, int row) {
+    long rowHash = Integer.toUnsignedLong((int) hash + row * (int) (hash >>> 32));
+    return row * width + (int) ((rowHash * width) >>> 32);
   }
 
   private void age(long nowNanos) {
@@ -57,9 +83,10 @@ public final class RecentCounts {
   }
 
   private void rotate() {
-    CountMin oldest = previous;
-    oldest.clear();
+    int[] oldest = previous;
+    Arrays.fill(oldest, 0);
     previous = current;
     current = oldest;
+    additions = 0;
   }
 }

@@ -30,19 +30,14 @@ final class SlidingCounts {
     }
   }
 
-  /** Adds to a key and returns its new {@link #unfaded} count. */
-  long add(long hash, long amount) {
+  /** Adds to a key and returns its new count. */
+  double add(long hash, long amount, double fade) {
     slices[0].keys().add(hash);
-    return slices[0].counts().add(hash, amount) + unfadedFrom(1, hash);
-  }
-
-  /** A key's count without the fading slice. Between rotations it can only grow. */
-  long unfaded(long hash) {
-    return unfadedFrom(0, hash);
+    return slices[0].counts().add(hash, amount) + countFrom(1, hash, fade);
   }
 
   double count(long hash, double fade) {
-    return unfaded(hash) + fade * slices[FADING].counts().estimate(hash);
+    return countFrom(0, hash, fade);
   }
 
   Traffic traffic(double fade) {
@@ -63,11 +58,11 @@ final class SlidingCounts {
     slices[0] = oldest;
   }
 
-  private long unfadedFrom(int youngest, long hash) {
+  private double countFrom(int youngest, long hash, double fade) {
     long sum = 0;
     for (int age = youngest; age < FADING; age++) {
       sum += slices[age].counts().estimate(hash);
     }
-    return sum;
+    return sum + fade * slices[FADING].counts().estimate(hash);
   }
 }

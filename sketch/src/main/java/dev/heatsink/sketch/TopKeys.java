@@ -1,81 +1,67 @@
 package dev.heatsink.sketch;
 
-import static dev.heatsink.sketch.SlidingCounts.FADING;
-import static dev.heatsink.sketch.SlidingCounts.SLICES;
-
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.PriorityQueue;
-import java.util.function.LongUnaryOperator;
+import java.util.function.LongToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys with the highest counts by one measure.
  *
- * <p>Counts only grow between rotations, so a member's place in the heap is a lower bound. It is
+ * <p>Counts only grow between recounts, so a member's place in the heap is a lower bound. It is
  * corrected only when a newcomer would otherwise push that member out.
  */
 final class TopKeys {
-  /** A key on the list, and how often it was seen in each slice since it got there. */
+  /** A key on the list, and its sightings since it got there. */
   static final class Member {
     final long hash;
     final byte[] key;
-    private final long[] sightings = new long[SLICES];
-    private long count;
-    private long countInHeap;
+    final Sightings sightings = new Sightings();
+    private double count;
+    private double countInHeap;
 
     private Member(long hash, byte[] key) {
       this.hash = hash;
       this.key = key;
-    }
-
-    double sightings(double fade) {
-      double sum = fade * sightings[FADING];
-      for (int age = 0; age < FADING; age++) {
-        sum += sightings[age];
-      }
-      return sum;
     }
   }
 
   private final int capacity;
   private final Map<Long, Member> members = new HashMap<>();
   private final PriorityQueue<Member> lightestFirst =
-      new PriorityQueue<>(Comparator.comparingLong(member -> member.countInHeap));
+      new PriorityQueue<>(Comparator.comparingDouble(member -> member.countInHeap));
 
   TopKeys(int capacity) {
     Arguments.positive("topK", capacity);
     this.capacity = capacity;
   }
 
-  /** Notes a key whose count has just grown. */
-  void offer(long hash, byte[] key, long count, long sightings) {
+  /** Notes a key whose count has just grown, and returns it if it is now on the list. */
+  @Nullable Member offer(long hash, byte[] key, double count) {
     if (isFull() && count <= lightestFirst.element().countInHeap) {
-      return;
+      return null;
     }
     Member member = members.get(hash);
     if (member == null) {
       if (isFull() && !evictBelow(count)) {
-        return;
+        return null;
       }
       member = new Member(hash, key);
       members.put(hash, member);
       enqueue(member, count);
     }
     member.count = count;
-    member.sightings[0] += sightings;
+    return member;
   }
 
-  /** Starts a new slice: counts every member again and drops those that have gone quiet. */
-  void rotate(LongUnaryOperator countOfHash) {
-    for (Member member : members.values()) {
-      System.arraycopy(member.sightings, 0, member.sightings, 1, FADING);
-      member.sightings[0] = 0;
-    }
-    members.values().removeIf(member -> member.sightings(1) == 0);
+  /** Counts every member again, now that counts have fallen, and drops those that went quiet. */
+  void recount(LongToDoubleFunction countOfHash) {
+    members.values().removeIf(member -> member.sightings.count(1) == 0);
     lightestFirst.clear();
-    members.values().forEach(member -> enqueue(member, countOfHash.applyAsLong(member.hash)));
+    members.values().forEach(member -> enqueue(member, countOfHash.applyAsDouble(member.hash)));
   }
 
   Collection<Member> members() {
@@ -86,7 +72,7 @@ final class TopKeys {
     return members.size() == capacity;
   }
 
-  private boolean evictBelow(long count) {
+  private boolean evictBelow(double count) {
     while (lightestFirst.element().countInHeap < count) {
       Member lightest = lightestFirst.remove();
       if (lightest.count == lightest.countInHeap) {
@@ -98,7 +84,7 @@ final class TopKeys {
     return false;
   }
 
-  private void enqueue(Member member, long count) {
+  private void enqueue(Member member, double count) {
     member.count = count;
     member.countInHeap = count;
     lightestFirst.add(member);
