@@ -38,6 +38,9 @@ final class Scores {
     if (Double.isInfinite(score)) {
       return score > 0 ? "inf" : "-inf";
     }
+    if (Double.compare(score, -0.0) == 0) {
+      return "-0";
+    }
     if (score == Math.rint(score) && Math.abs(score) <= 0x1p62) {
       return Long.toString((long) score);
     }
