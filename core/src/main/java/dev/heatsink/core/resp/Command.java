@@ -102,6 +102,16 @@ public final class Command {
     return Arrays.copyOfRange(data, start, start + size);
   }
 
+  /** Returns whether the whole command, as a RESP array, is these bytes. */
+  public boolean hasFrame(byte[] frame) {
+    return Arrays.equals(data, start, start + size, frame, 0, frame.length);
+  }
+
+  /** Returns where in {@link #data} the frame ends. */
+  public int end() {
+    return start + size;
+  }
+
   void clear() {
     count = 0;
     if (bounds.length > 2 * MOST_ARGUMENTS_KEPT) {

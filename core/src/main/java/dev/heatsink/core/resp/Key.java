@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Key {
   // The secret seed keeps clients from choosing keys that collide.
   private static final Hasher64 HASHER = Hashing.komihash5_0(new SecureRandom().nextLong());
+  private static final byte[] NOTHING = {};
 
   private byte[] data;
   private int from;
@@ -32,7 +33,7 @@ public final class Key {
 
   /** Returns a key for one thread to point at one place after another. */
   public static Key probe() {
-    return of(new byte[0]);
+    return of(NOTHING);
   }
 
   public Key pointAt(Command command, int argument) {
@@ -47,6 +48,13 @@ public final class Key {
     this.to = to;
     hash = HASHER.hashBytesToLong(data, from, to - from);
     return this;
+  }
+
+  /** Lets go of the bytes that a probe was last pointed at, which may be many. */
+  public void release() {
+    data = NOTHING;
+    from = 0;
+    to = 0;
   }
 
   public Key copy() {

@@ -1,0 +1,17 @@
+package dev.heatsink.core.link;
+
+import java.util.Objects;
+
+/** Puts a network failure into words. */
+final class Failures {
+  private Failures() {}
+
+  /** Returns the message of the root cause, the only one that says what happened. */
+  static String describe(Throwable failure) {
+    Throwable root = failure;
+    while (root.getCause() != null) {
+      root = root.getCause();
+    }
+    return Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
+  }
+}

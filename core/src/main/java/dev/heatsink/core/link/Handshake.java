@@ -1,0 +1,71 @@
+package dev.heatsink.core.link;
+
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.core.resp.Resp;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Gives a new link its identity. These are raw commands rather than Lettuce's own handshake, so
+ * that passwords may be any bytes and a client gets the origin's refusal word for word.
+ */
+public final class Handshake {
+  private final Link link;
+  private int major;
+  private int minor;
+  private boolean cluster;
+
+  private Handshake(Link link) {
+    this.link = link;
+  }
+
+  /** Completes on the link's loop, or fails with a {@link LinkException} and closes the link. */
+  static CompletableFuture<Handshake> run(Link link, Identity identity) {
+    List<List<String>> commands = new ArrayList<>();
+    if (!identity.credentials().isEmpty()) {
+      commands.add(new ArrayList<>(List.of("AUTH")));
+      commands.get(0).addAll(identity.credentials());
+    }
+    if (identity.resp3()) {
+      commands.add(List.of("HELLO", "3"));
+    }
+    if (identity.database() != 0) {
+      commands.add(List.of("SELECT", Integer.toString(identity.database())));
+    }
+    CompletableFuture<Handshake> done = CompletableFuture.completedFuture(new Handshake(link));
+    for (List<String> command : commands) {
+      CompletableFuture<Reply> reply = link.ask(Resp.command(command));
+      done = done.thenCompose(handshake -> reply.thenApply(handshake::accept));
+    }
+    return done;
+  }
+
+  public Link link() {
+    return link;
+  }
+
+  /** Returns whether the origin reported at least this version. Only RESP3 links know. */
+  public boolean isAtLeast(int major, int minor) {
+    return this.major > major || (this.major == major && this.minor >= minor);
+  }
+
+  /** Returns whether the origin is part of a Redis Cluster. Only RESP3 links know. */
+  public boolean isCluster() {
+    return cluster;
+  }
+
+  private Handshake accept(Reply reply) {
+    if (reply.isError()) {
+      link.close("it refused the handshake");
+      throw new LinkException(reply);
+    }
+    if (reply.type() == '%') {
+      cluster = reply.field("mode").text().equals("cluster");
+      String[] version = reply.field("version").text().split("\\.", -1);
+      major = Integer.parseInt(version[0]);
+      minor = Integer.parseInt(version[1]);
+    }
+    return this;
+  }
+}

@@ -1,0 +1,393 @@
+package dev.heatsink.core.link;
+
+import dev.heatsink.core.resp.FrameScanner;
+import dev.heatsink.core.resp.Inbox;
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.core.resp.Resp;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.socket.DuplexChannel;
+import io.netty.handler.ssl.SslHandler;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection to the origin, for its lifetime: it never reconnects and never sends anything
+ * twice. Its loop owns it.
+ *
+ * <p>Commands take <em>positions</em> 1, 2, 3… and are answered in that order, so {@code answered ≤
+ * sent ≤ enqueued}. They are flushed together once the loop has read all its ready sockets.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // a failed write closes the channel
+public final class Link {
+  /** Takes over a link's bytes, for clients whose replies no longer pair up with commands. */
+  public interface Tunnel {
+    /** Takes bytes from the origin, which hold only during this call. */
+    void onBytes(ByteBuf bytes);
+  }
+
+  private static final byte[] BARRIER = Resp.command("PING");
+  private static final byte[] NOTHING = {};
+
+  private final Loop loop;
+  private final Channel channel;
+  private final long timeoutNanos;
+  private final long openedAt;
+  private final ChannelHandlerContext wire;
+  private final Runnable flush = this::flush;
+  private final Unanswered unanswered = new Unanswered();
+  private final Outbox outbox;
+  private final Inbox inbox = new Inbox();
+  private final FrameScanner scanner = new FrameScanner();
+  private final Reply reply = Reply.of(NOTHING);
+  private final List<Runnable> closeListeners = new ArrayList<>();
+  private List<Watcher> watchers = new ArrayList<>();
+  private List<Watcher> spareWatchers = new ArrayList<>();
+  private Consumer<Reply> pushListener = push -> {};
+  private @Nullable Tunnel tunnel;
+  private @Nullable Future<?> silenceCheck;
+
+  private long enqueued;
+  private long sent;
+  private long answered;
+  private long wanted;
+  private long lastBarrier;
+  private long lastUntimed;
+  private long confirmedAt;
+  private long heardAt;
+  private long roundTripNanos;
+  private boolean flushScheduled;
+  private boolean open = true;
+  private String closeReason = "";
+
+  /** Takes over a channel's bytes, ahead of all its handlers but TLS. */
+  public Link(Loop loop, Channel channel, Duration timeout) {
+    this.loop = loop;
+    this.channel = channel;
+    this.timeoutNanos = timeout.toNanos();
+    this.outbox = new Outbox(channel.alloc());
+    this.openedAt = loop.now();
+    this.heardAt = openedAt;
+    ChannelHandlerContext tls = channel.pipeline().context(SslHandler.class);
+    if (tls == null) {
+      channel.pipeline().addFirst("link", new Events());
+    } else {
+      channel.pipeline().addAfter(tls.name(), "link", new Events());
+    }
+    this.wire = channel.pipeline().context("link");
+  }
+
+  /** Takes the next position, and returns the buffer to write exactly one command to. */
+  public ByteBuf enqueue(Receiver receiver) {
+    unanswered.add(answered, ++enqueued, receiver, loop.now());
+    loop.counters().originCommands++;
+    return out();
+  }
+
+  /** Enqueues a command's frame and returns its position. */
+  public long send(byte[] command, Receiver receiver) {
+    enqueue(receiver).writeBytes(command);
+    return enqueued;
+  }
+
+  /** Sends a command of the node's own. The future fails with a {@link LinkException}. */
+  public CompletableFuture<Reply> ask(byte[] command) {
+    CompletableFuture<Reply> answer = new CompletableFuture<>();
+    Runnable fail = () -> answer.completeExceptionally(LinkException.unreachable(closeReason));
+    if (!open) {
+      fail.run();
+      return answer;
+    }
+    closeListeners.add(fail);
+    send(
+        command,
+        (position, frame) -> {
+          closeListeners.remove(fail);
+          answer.complete(frame.copy());
+        });
+    return answer;
+  }
+
+  /** Gives the next position to a draft and returns it. */
+  public long reserve(Draft draft) {
+    unanswered.add(answered, ++enqueued, draft, loop.now());
+    outbox.leaveGap(enqueued, draft);
+    scheduleFlush();
+    return enqueued;
+  }
+
+  /**
+   * Sees to it that {@code position}, at most {@code enqueued + 1}, gets answered. If no command
+   * takes it, a barrier does, once the barrier before it is back.
+   */
+  public void want(long position) {
+    if (position > enqueued && position > wanted) {
+      wanted = position;
+      scheduleFlush();
+    }
+  }
+
+  /** Lets the commands enqueued so far take as long as they like. */
+  public void suspendTimeout() {
+    lastUntimed = enqueued;
+  }
+
+  /** Asks for one call when the link next makes progress or is lost. It must still be open. */
+  public void watch(Watcher watcher) {
+    watchers.add(watcher);
+  }
+
+  public void onPush(Consumer<Reply> listener) {
+    pushListener = listener;
+  }
+
+  public void onClose(Runnable listener) {
+    closeListeners.add(listener);
+  }
+
+  /** Stops reading replies: from now on, bytes go to {@code tunnel} and come from {@link #out}. */
+  public void becomeTunnel(Tunnel tunnel) {
+    this.tunnel = tunnel;
+  }
+
+  /** Returns the buffer that the next flush sends. Only a tunnel writes without a position. */
+  public ByteBuf out() {
+    scheduleFlush();
+    return outbox.bytes();
+  }
+
+  /** Returns whether the origin is behind with reading. Watchers hear when it has caught up. */
+  public boolean isBackedUp() {
+    return !channel.isWritable();
+  }
+
+  public void setReading(boolean reading) {
+    channel.config().setAutoRead(reading);
+  }
+
+  /** Sends what is enqueued and then the end of the stream, upon which the origin hangs up. */
+  public void endOutput() {
+    flush();
+    wire.writeAndFlush(Unpooled.EMPTY_BUFFER)
+        .addListener(written -> ((DuplexChannel) channel).shutdownOutput());
+  }
+
+  public long enqueued() {
+    return enqueued;
+  }
+
+  public long sent() {
+    return sent;
+  }
+
+  public long answered() {
+    return answered;
+  }
+
+  /** Returns a time before the last answered command was sent. */
+  public long confirmedAt() {
+    return confirmedAt;
+  }
+
+  /** Returns when the origin last sent anything. */
+  public long heardAt() {
+    return heardAt;
+  }
+
+  public long openedAt() {
+    return openedAt;
+  }
+
+  /** Returns how long the last answered command took. */
+  public long roundTripNanos() {
+    return roundTripNanos;
+  }
+
+  public boolean isOpen() {
+    return open;
+  }
+
+  /** Closes the link and tells its watchers. Nothing may be enqueued afterwards. */
+  public void close(String reason) {
+    if (!open) {
+      return;
+    }
+    open = false;
+    closeReason = reason;
+    outbox.discard();
+    channel.close();
+    if (silenceCheck != null) {
+      silenceCheck.cancel(false);
+    }
+    List.copyOf(closeListeners).forEach(Runnable::run);
+    Reply error = lossError();
+    takeWatchers().forEach(watcher -> watcher.onLost(error));
+  }
+
+  private Reply lossError() {
+    return Reply.error(
+        "ERR Heatsink lost its link to the origin ("
+            + closeReason
+            + "); the command may or may not have run");
+  }
+
+  private void lose(String reason) {
+    if (open) {
+      loop.counters().linksLost++;
+      close(reason);
+    }
+  }
+
+  private void scheduleFlush() {
+    if (!flushScheduled) {
+      flushScheduled = true;
+      loop.executor().execute(flush);
+    }
+  }
+
+  private void flush() {
+    if (open && wanted > enqueued && answered >= lastBarrier) {
+      lastBarrier = send(BARRIER, Receiver.NOBODY);
+      loop.counters().barriers++;
+    }
+    flushScheduled = false;
+    if (!open) {
+      outbox.discard();
+    } else if (!outbox.isEmpty()) {
+      sent = enqueued;
+      ByteBuf bytes = outbox.take(unanswered, loop.counters());
+      if (silenceCheck == null) {
+        checkSilenceIn(timeoutNanos);
+      }
+      wire.writeAndFlush(bytes, wire.voidPromise());
+    }
+  }
+
+  private void checkSilenceIn(long nanos) {
+    silenceCheck = loop.executor().schedule(this::checkSilence, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  private void checkSilence() {
+    silenceCheck = null;
+    if (answered == sent) {
+      return;
+    }
+    long silentSince = Math.max(heardAt, unanswered.time(answered + 1));
+    long left = answered < lastUntimed ? timeoutNanos : silentSince + timeoutNanos - loop.tick();
+    if (left > 0) {
+      checkSilenceIn(left);
+    } else {
+      lose("no reply for " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms");
+    }
+  }
+
+  private void readFrames() {
+    byte[] data = inbox.array();
+    int first = inbox.index(inbox.start());
+    int to = inbox.index(inbox.end());
+    int at = first;
+    while (open && at < to) {
+      int end = scanner.end(data, at, to);
+      if (end == FrameScanner.INCOMPLETE) {
+        break;
+      }
+      deliver(reply.pointAt(data, at, end));
+      at = end;
+    }
+    reply.pointAt(NOTHING, 0, 0);
+    inbox.discardBefore(inbox.start() + at - first);
+  }
+
+  private void deliver(Reply frame) {
+    if (frame.type() == '>') {
+      pushListener.accept(frame);
+    } else if (answered == sent) {
+      lose(frame.isError() ? frame.text() : "a reply to no command");
+    } else {
+      long position = answered + 1;
+      Receiver receiver = unanswered.receiver(position);
+      if (unanswered.countReply(position)) {
+        answered = position;
+        confirmedAt = unanswered.time(position);
+        roundTripNanos = heardAt - confirmedAt;
+      }
+      receiver.onReply(position, frame);
+    }
+  }
+
+  private void reportProgress() {
+    if (wanted > enqueued) {
+      scheduleFlush();
+    }
+    List<Watcher> waiting = takeWatchers();
+    for (int i = 0; i < waiting.size(); i++) {
+      if (open) {
+        waiting.get(i).onProgress();
+      } else {
+        waiting.get(i).onLost(lossError());
+      }
+    }
+    waiting.clear();
+    spareWatchers = waiting;
+  }
+
+  private List<Watcher> takeWatchers() {
+    List<Watcher> waiting = watchers;
+    watchers = spareWatchers;
+    spareWatchers = List.of();
+    return waiting;
+  }
+
+  private final class Events extends ChannelInboundHandlerAdapter {
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+      ByteBuf bytes = (ByteBuf) message;
+      try {
+        heardAt = loop.tick();
+        if (tunnel != null) {
+          tunnel.onBytes(bytes);
+        } else {
+          inbox.append(bytes);
+          readFrames();
+        }
+      } finally {
+        bytes.release();
+      }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+      if (open) {
+        reportProgress();
+      }
+    }
+
+    @Override
+    public void channelWritabilityChanged(ChannelHandlerContext context) {
+      if (tunnel != null && channel.isWritable()) {
+        loop.executor().execute(() -> channelReadComplete(context));
+      }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+      lose("it closed the connection");
+      inbox.clear();
+      context.fireChannelInactive();
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+      lose(Failures.describe(cause));
+    }
+  }
+}

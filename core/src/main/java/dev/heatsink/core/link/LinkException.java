@@ -1,0 +1,44 @@
+package dev.heatsink.core.link;
+
+import dev.heatsink.core.resp.Reply;
+import java.util.concurrent.CompletionException;
+
+/** A link could not be made, so nothing was sent on it. */
+public final class LinkException extends RuntimeException {
+  private final transient Reply reply;
+
+  /** Makes an exception whose {@code reply} is the error that clients get. */
+  public LinkException(Reply reply) {
+    this(reply, reply.text());
+  }
+
+  private LinkException(Reply reply, String reason) {
+    super(reason, null, false, false);
+    this.reply = reply.copy();
+  }
+
+  /** Returns the failure of a future that made a link. */
+  public static LinkException from(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    return cause instanceof LinkException known ? known : unreachable(Failures.describe(failure));
+  }
+
+  static LinkException unreachable(String reason) {
+    return new LinkException(
+        Reply.error("ERR Heatsink cannot reach the origin (" + reason + "); nothing was sent"),
+        reason);
+  }
+
+  public String reason() {
+    return String.valueOf(getMessage());
+  }
+
+  public Reply reply() {
+    return reply;
+  }
+
+  /** Returns whether trying again is pointless until the client authenticates anew. */
+  public boolean isDenial() {
+    return reply.isError("NOAUTH") || reply.isError("WRONGPASS") || reply.isError("DENIED");
+  }
+}

@@ -1,0 +1,66 @@
+package dev.heatsink.core.resp;
+
+/**
+ * Finds where a reply ends, without decoding it. It counts the values still owed instead of
+ * recursing, so nesting costs nothing, and it resumes a reply that arrives in pieces.
+ */
+public final class FrameScanner {
+  /** What {@link #end} returns until the whole frame has arrived. */
+  public static final int INCOMPLETE = -1;
+
+  private long valuesOwed = 1;
+  private int bytesScanned;
+
+  /**
+   * Returns the index after the frame that starts at {@code from}. After {@link #INCOMPLETE}, the
+   * next call must be for the same frame.
+   *
+   * @throws ProtocolException if the bytes are not RESP
+   */
+  public int end(byte[] data, int from, int to) {
+    int at = from + bytesScanned;
+    long owed = valuesOwed;
+    while (owed > 0) {
+      int lineEnd = Resp.indexOf(data, at, to, '\r');
+      long next = lineEnd < 0 ? Long.MAX_VALUE : lineEnd + 2 + payloadBytes(data, at, lineEnd);
+      if (next > to) {
+        valuesOwed = owed;
+        bytesScanned = at - from;
+        return INCOMPLETE;
+      }
+      owed += children(data, at, lineEnd) - 1;
+      at = (int) next;
+    }
+    valuesOwed = 1;
+    bytesScanned = 0;
+    return at;
+  }
+
+  /** Returns how many bytes follow the header line as part of the same value. */
+  static long payloadBytes(byte[] data, int at, int lineEnd) {
+    byte type = data[at];
+    if (type != '$' && type != '=' && type != '!') {
+      return 0;
+    }
+    long length = size(data, at, lineEnd);
+    return length < 0 ? 0 : length + 2;
+  }
+
+  private static long children(byte[] data, int at, int lineEnd) {
+    return switch (data[at]) {
+      case '$', '+', ':', '-', '_', ',', '#', '(', '=', '!' -> 0;
+      case '*', '~', '>' -> Math.max(0, size(data, at, lineEnd));
+      case '%' -> 2 * size(data, at, lineEnd);
+      case '|' -> 2 * size(data, at, lineEnd) + 1; // attributes, then the value they describe
+      default -> throw new ProtocolException("a reply begins with byte " + (data[at] & 0xff));
+    };
+  }
+
+  static long size(byte[] data, int at, int lineEnd) {
+    long size = Resp.parseLong(data, at + 1, lineEnd);
+    if (size < -1 || size > Integer.MAX_VALUE) {
+      throw new ProtocolException("a reply has an invalid length");
+    }
+    return size;
+  }
+}

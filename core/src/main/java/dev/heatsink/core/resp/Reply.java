@@ -1,0 +1,129 @@
+package dev.heatsink.core.resp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * A view of one whole reply where it lies in an array. A link reuses its view, so whoever wants to
+ * keep a reply takes a {@link #copy}.
+ */
+public final class Reply {
+  private static final Reply NULL = of("_\r\n".getBytes(ISO_8859_1));
+
+  byte[] data;
+  int from;
+  int to;
+
+  private Reply(byte[] data, int from, int to) {
+    this.data = data;
+    this.from = from;
+    this.to = to;
+  }
+
+  public static Reply of(byte[] frame) {
+    return new Reply(frame, 0, frame.length);
+  }
+
+  public static Reply error(String message) {
+    return of(Resp.error(message));
+  }
+
+  /** Points this view at another frame. */
+  public Reply pointAt(byte[] data, int from, int to) {
+    if (this.data != data) { // spares the collector's write barrier
+      this.data = data;
+    }
+    this.from = from;
+    this.to = to;
+    return this;
+  }
+
+  public Reply copy() {
+    return of(Arrays.copyOfRange(data, from, to));
+  }
+
+  public char type() {
+    return (char) data[from];
+  }
+
+  /** Returns the length of the frame. */
+  public int size() {
+    return to - from;
+  }
+
+  public boolean isError() {
+    return type() == '-' || type() == '!';
+  }
+
+  /** Returns whether this is an error whose text begins with {@code start}. */
+  public boolean isError(String start) {
+    return isError() && text().startsWith(start);
+  }
+
+  /** Returns the value of an integer reply, or {@link Resp#NOT_A_NUMBER} for any other. */
+  public long integer() {
+    return type() == ':' ? Resp.parseLong(data, from + 1, to - 2) : Resp.NOT_A_NUMBER;
+  }
+
+  /** Returns the content of a string, error or number. */
+  public byte[] bytes() {
+    int lineEnd = lineEnd();
+    boolean hasPayload = FrameScanner.payloadBytes(data, from, lineEnd) > 0;
+    return Arrays.copyOfRange(data, hasPayload ? lineEnd + 2 : from + 1, to - 2);
+  }
+
+  /** Returns {@link #bytes} with one char for each byte. */
+  public String text() {
+    return new String(bytes(), ISO_8859_1);
+  }
+
+  /** Returns views of an aggregate's elements: for a map, keys and values in turn. */
+  public List<Reply> elements() {
+    List<Reply> elements = new ArrayList<>();
+    if ("*~>%".indexOf(type()) >= 0) {
+      FrameScanner scanner = new FrameScanner();
+      int at = lineEnd() + 2;
+      while (at < to) {
+        int end = scanner.end(data, at, to);
+        elements.add(new Reply(data, at, end));
+        at = end;
+      }
+    }
+    return elements;
+  }
+
+  /** Returns a map's value for {@code name}, or a null reply. */
+  public Reply field(String name) {
+    List<Reply> elements = elements();
+    for (int i = 0; i + 1 < elements.size(); i += 2) {
+      if (elements.get(i).text().equals(name)) {
+        return elements.get(i + 1);
+      }
+    }
+    return NULL;
+  }
+
+  public void writeTo(ByteBuf out) {
+    out.writeBytes(data, from, to - from);
+  }
+
+  /** Writes an aggregate's elements, without its header. */
+  public void writeElementsTo(ByteBuf out) {
+    int first = lineEnd() + 2;
+    out.writeBytes(data, first, to - first);
+  }
+
+  /** Returns the frame with one char for each byte. */
+  @Override
+  public String toString() {
+    return new String(data, from, to - from, ISO_8859_1);
+  }
+
+  private int lineEnd() {
+    return Resp.indexOf(data, from, to, '\r');
+  }
+}
