@@ -1,0 +1,76 @@
+package dev.heatsink.core.copy;
+
+import dev.heatsink.core.resp.Key;
+
+/**
+ * A copied key on one link, across its versions. It keeps an account of the commands that copying
+ * has spared the origin and cost it, and a key in debt is not fetched again. That also catches keys
+ * whose writers go straight to the origin, where no sketch sees them.
+ */
+final class Entry {
+  /** The worth of one origin command. A read that passes through earns 1, so debts end. */
+  static final int COMMAND = 32;
+
+  private static final int FIRST_CREDIT = 5 * COMMAND;
+  private static final int MOST_CREDIT = 64 * COMMAND;
+  private static final int OVERHEAD_BYTES = 400;
+  private static final int USES_PER_TOUCH = 16;
+
+  final Copies owner;
+  final Key key;
+  final long stalenessNanos;
+  Version latest;
+  boolean removed;
+
+  /** What it counts for among the pins; 0 if it is not pinned. */
+  int pinnedBytes;
+
+  private int credit = FIRST_CREDIT - 2 * COMMAND;
+  private int uses;
+
+  Entry(Copies owner, Key key, long stalenessNanos, long now) {
+    this.owner = owner;
+    this.key = key;
+    this.stalenessNanos = stalenessNanos;
+    this.latest = new Version(this, now);
+  }
+
+  void credit(int amount) {
+    credit = Math.max(-MOST_CREDIT, Math.min(MOST_CREDIT, credit + amount));
+    if (++uses % USES_PER_TOUCH == 0) {
+      owner.budget.touch(this);
+    }
+  }
+
+  boolean isInDebt() {
+    return credit < 0;
+  }
+
+  /** Begins a new version. Reads that are placed in the old one can still use it. */
+  void renew(long now) {
+    Version old = latest;
+    old.endAt(owner.link.enqueued() + 1);
+    latest = new Version(this, now);
+    latest.previous = old;
+    credit(-2 * COMMAND);
+  }
+
+  /** Ends, at {@code position}, the versions that had been registered by {@code registeredBy}. */
+  void endAt(long position, long registeredBy) {
+    for (Version version = latest; version != null; version = version.previous) {
+      if (version.registeredAt <= registeredBy) {
+        version.endAt(position);
+      }
+    }
+  }
+
+  int bytes() {
+    return OVERHEAD_BYTES + key.length() + latest.bytes;
+  }
+
+  void resized() {
+    if (!removed) {
+      owner.budget.charge(this);
+    }
+  }
+}
