@@ -11,7 +11,8 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -62,8 +63,10 @@ public final class Connection {
 
   /** Sends what has been written to {@link #out}. */
   public void flush() {
-    queueChunk();
-    context.flush();
+    if (chunk != null) {
+      queueChunk();
+      context.flush();
+    }
   }
 
   /** Returns whether the client has left so much unread that no more should be produced. */
@@ -76,6 +79,11 @@ public final class Connection {
     return channel.bytesBeforeWritable();
   }
 
+  /** Returns false once it is closed or closing. */
+  public boolean isOpen() {
+    return open;
+  }
+
   /** Stops or resumes reading from the socket. */
   public void setReading(boolean reading) {
     if (channel.config().isAutoRead() != reading) {
@@ -83,21 +91,20 @@ public final class Connection {
     }
   }
 
-  public boolean isFromLoopback() {
-    return channel.remoteAddress() instanceof InetSocketAddress address
-        && address.getAddress().isLoopbackAddress();
-  }
-
-  /** Sends what has been written, then closes. No more input is delivered. */
+  /** Sends what has been written, then closes, within a minute. No more input is delivered. */
   public void close() {
     queueChunk();
-    open = false;
-    context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+    if (open) {
+      open = false;
+      context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
+      Future<?> deadline = context.executor().schedule(() -> context.close(), 1, TimeUnit.MINUTES);
+      channel.closeFuture().addListener(closed -> deadline.cancel(false));
+    }
   }
 
   /** Closes at once, dropping what the client has not read. */
   public void abort(String reason) {
-    if (channel.isOpen()) {
+    if (open) {
       LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
     }
     open = false;
@@ -106,6 +113,9 @@ public final class Connection {
 
   private ByteBuf nextChunk() {
     queueChunk();
+    if (!open) {
+      return Unpooled.buffer(); // for late replies: nobody would release a pooled one
+    }
     int expected = Math.max(MIN_CHUNK_BYTES, Math.min(lastChunkBytes, 2 * CHUNK_BYTES));
     chunk = channel.alloc().ioBuffer(expected);
     return chunk;
@@ -158,8 +168,12 @@ public final class Connection {
     }
 
     private void drained() {
-      if (connection.open) {
-        handler.onDrained();
+      try {
+        if (connection.open) {
+          handler.onDrained();
+        }
+      } catch (RuntimeException failure) {
+        exceptionCaught(connection.context, failure);
       }
     }
 

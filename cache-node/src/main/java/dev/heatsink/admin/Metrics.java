@@ -1,0 +1,54 @@
+package dev.heatsink.admin;
+
+import dev.heatsink.core.link.Counters;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.system.UptimeMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+
+/** The node's meters. They read the loops' counters when scraped, and name no keys. */
+final class Metrics {
+  private final PrometheusMeterRegistry registry =
+      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+  private final NodeStatus node;
+
+  Metrics(NodeStatus node) {
+    this.node = node;
+    counter("requests", "Requests answered", c -> c.requests);
+    counter("origin.commands", "Commands sent to the origin", c -> c.originCommands);
+    counter("barriers", "PINGs sent to vouch for copies", c -> c.barriers);
+    counter("copy.hits", "Reads given to a copy", c -> c.hits);
+    counter("copy.fills", "Reads whose replies became copies", c -> c.fills);
+    counter("invalidations", "Changes that the origin announced", c -> c.invalidations);
+    counter("combined.writes", "Writes that joined another's command", c -> c.combinedWrites);
+    counter("resends", "Requests sent after all, without having run", c -> c.resends);
+    counter("links.lost", "Links to the origin that broke or went silent", c -> c.linksLost);
+    gauge("connections", "Open client connections", sum(c -> c.connections));
+    gauge("copy.bytes", "Memory taken by copies", sum(c -> c.copyBytes));
+    gauge("ready", "1 if the origin answers", status -> status.problem() == null ? 1 : 0);
+    new JvmMemoryMetrics().bindTo(registry);
+    new UptimeMetrics().bindTo(registry);
+  }
+
+  String scrape() {
+    return registry.scrape();
+  }
+
+  private void counter(String name, String description, ToLongFunction<Counters> field) {
+    FunctionCounter.builder("heatsink." + name, node, sum(field))
+        .description(description)
+        .register(registry);
+  }
+
+  private void gauge(String name, String description, ToDoubleFunction<NodeStatus> value) {
+    Gauge.builder("heatsink." + name, node, value).description(description).register(registry);
+  }
+
+  private static ToDoubleFunction<NodeStatus> sum(ToLongFunction<Counters> field) {
+    return status -> (double) status.counters().stream().mapToLong(field).sum();
+  }
+}

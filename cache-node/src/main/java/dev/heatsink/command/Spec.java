@@ -1,0 +1,96 @@
+package dev.heatsink.command;
+
+import dev.heatsink.core.combine.Merge;
+import dev.heatsink.core.copy.ReadKind;
+import dev.heatsink.core.resp.Command;
+import dev.heatsink.core.resp.Shape;
+import java.util.List;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** What the node knows of one command. It is immutable. */
+public final class Spec {
+  /** Another spec, which holds when the command has more arguments or a certain subcommand. */
+  record Form(int aboveCount, @Nullable String subcommand, Spec spec) {}
+
+  private final ReadKind kind;
+  private final Route route;
+  private final @Nullable Merge merge;
+  private final boolean writes;
+  private final List<KeyRange> keys;
+  private final List<Form> forms;
+
+  Spec(
+      ReadKind kind,
+      Route route,
+      @Nullable Merge merge,
+      boolean writes,
+      List<KeyRange> keys,
+      List<Form> forms) {
+    this.kind = kind;
+    this.route = route;
+    this.merge = merge;
+    this.writes = writes;
+    this.keys = keys;
+    this.forms = forms;
+  }
+
+  /** Returns the name in lower case. */
+  public String name() {
+    return kind.name();
+  }
+
+  public Route route() {
+    return route;
+  }
+
+  public Shape shape() {
+    return kind.shape();
+  }
+
+  /** Returns what copies of its replies are filed under. */
+  public ReadKind kind() {
+    return kind;
+  }
+
+  public @Nullable Merge merge() {
+    return merge;
+  }
+
+  public boolean writes() {
+    return writes;
+  }
+
+  /** Returns whether it might write, for all that the node knows. */
+  public boolean mayWrite() {
+    return writes || !(route.isShared() || route == Route.LOGIN || route == Route.WAIT);
+  }
+
+  /** Gives the position of each key in the command. */
+  public void forEachKey(Command command, ObjIntConsumer<Command> action) {
+    for (int i = 0; i < keys.size(); i++) {
+      keys.get(i).forEach(command, action);
+    }
+  }
+
+  Spec formOf(Command command) {
+    for (int i = 0; i < forms.size(); i++) {
+      Form form = forms.get(i);
+      if (command.count() > form.aboveCount
+          && (form.subcommand == null || command.is(1, form.subcommand))) {
+        return form.spec;
+      }
+    }
+    return this;
+  }
+
+  Spec withForms(List<Form> moreForms) {
+    return new Spec(kind, route, merge, writes, keys, moreForms);
+  }
+
+  /** Adds what the origin says of the command, where nothing is known yet. */
+  Spec learn(boolean originWrites, List<KeyRange> originKeys) {
+    return new Spec(
+        kind, route, merge, writes || originWrites, keys.isEmpty() ? originKeys : keys, forms);
+  }
+}

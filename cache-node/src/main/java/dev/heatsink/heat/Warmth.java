@@ -1,0 +1,62 @@
+package dev.heatsink.heat;
+
+import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.resp.Key;
+import dev.heatsink.sketch.RecentCounts;
+import java.time.Duration;
+
+/**
+ * Decides which keys are worth copying or combining. It sees every request that goes to the origin
+ * and none that a copy answers, so a key is noticed within a few requests whatever the load. One
+ * loop owns it.
+ */
+public final class Warmth {
+  /** Requests in about a second. A fill costs two more commands, so fewer would barely repay it. */
+  private static final int WARM = 8;
+
+  private static final int WARM_IN_LARGE_MGET = 64;
+  private static final int READS_PER_WRITE = 3;
+  private static final Duration WINDOW = Duration.ofMillis(500);
+
+  private final Loop loop;
+  private final RecentCounts reads = new RecentCounts(1 << 15, 3, WINDOW);
+  private final RecentCounts writes = new RecentCounts(1 << 15, 3, WINDOW);
+  private final RecentCounts batches = new RecentCounts(1 << 13, 3, WINDOW);
+
+  public Warmth(Loop loop) {
+    this.loop = loop;
+  }
+
+  /**
+   * Counts a read, and returns whether the key is now read often enough to copy.
+   *
+   * @param keys how many keys the command reads: a copy spares the origin only its share
+   */
+  public boolean countRead(Key key, int keys) {
+    long needed = Math.min(WARM_IN_LARGE_MGET, WARM * (keys + 1L) / 2);
+    return reads.add(key.hash(), loop.now()) >= needed;
+  }
+
+  /**
+   * Returns whether an exact copy may well be used a few times before a write ends it. A key that
+   * is read a lot gets its chance anyway, since the writes may be over.
+   */
+  public boolean mayOutliveWrites(Key key) {
+    long needed = Math.min(2 * WARM, READS_PER_WRITE * writes.estimate(key.hash(), loop.now()));
+    return reads.estimate(key.hash(), loop.now()) >= needed;
+  }
+
+  /** Counts a write, and returns whether the key is now written often enough to combine. */
+  public boolean countWrite(Key key) {
+    return writes.add(key.hash(), loop.now()) >= WARM;
+  }
+
+  /** Notes that a write to the key was sent as a batch. */
+  public void countBatch(Key key) {
+    batches.add(key.hash(), loop.now());
+  }
+
+  boolean isCombined(Key key) {
+    return batches.estimate(key.hash(), loop.now()) > 0;
+  }
+}

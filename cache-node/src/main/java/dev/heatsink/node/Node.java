@@ -1,0 +1,98 @@
+package dev.heatsink.node;
+
+import dev.heatsink.command.CommandTable;
+import dev.heatsink.core.copy.CopyPause;
+import dev.heatsink.embedded.EmbeddedOrigin;
+import io.lettuce.core.resource.EpollProvider;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.transport.Transport;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A running cache node. Its methods block, and any thread but an event loop may call them. */
+public final class Node implements AutoCloseable {
+  /** The admin loop, the embedded origin's, and the one that Vert.x gives the starting thread. */
+  private static final int OTHER_LOOPS = 3;
+
+  private final Vertx vertx;
+  private final String origin;
+  private final int port;
+  private final int adminPort;
+
+  private Node(Vertx vertx, NodeSettings settings) {
+    this.vertx = vertx;
+    OriginUri uri = settings.origin == null ? startEmbedded(vertx) : settings.origin;
+    origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
+    CommandTable commands = new CommandTable();
+    CopyPause pause = new CopyPause();
+    List<Worker> workers =
+        Stream.generate(() -> new Worker(settings, uri, commands, pause))
+            .limit(settings.threads)
+            .toList();
+    workers.forEach(worker -> vertx.deployVerticle(worker).await());
+    Supervisor supervisor = new Supervisor(settings, uri, commands, workers);
+    vertx.deployVerticle(supervisor).await();
+    port = workers.get(0).port();
+    adminPort = supervisor.port();
+  }
+
+  /**
+   * Starts a node and returns once it listens. The origin need not be up.
+   *
+   * @throws StartException if a port is taken, or the origin is not one that the node can serve
+   */
+  public static Node start(NodeSettings settings) {
+    Vertx vertx =
+        Vertx.builder()
+            .with(
+                new VertxOptions()
+                    .setEventLoopPoolSize(settings.threads + OTHER_LOOPS)
+                    .setFileSystemOptions(
+                        new FileSystemOptions().setClassPathResolvingEnabled(false)))
+            // Lettuce's channels run on these loops, so the transport has to be its choice.
+            .withTransport(EpollProvider.isAvailable() ? Transport.EPOLL : Transport.NIO)
+            .build();
+    try {
+      return new Node(vertx, settings);
+    } catch (RuntimeException failure) {
+      vertx.close().await();
+      throw failure;
+    }
+  }
+
+  /** Returns the port for clients. */
+  public int port() {
+    return port;
+  }
+
+  public int adminPort() {
+    return adminPort;
+  }
+
+  /** Returns the origin's URI without its credentials, or "embedded". */
+  public String origin() {
+    return origin;
+  }
+
+  /** Closes all connections. Requests in flight get no reply. */
+  @Override
+  public void close() {
+    vertx.close().await();
+  }
+
+  static <T> Future<T> cannotListen(String host, int port, String option, Throwable cause) {
+    return Future.failedFuture(
+        new StartException(
+            "cannot listen on %s:%d (%s); choose another %s"
+                .formatted(host, port, cause.getMessage(), option),
+            cause));
+  }
+
+  private static OriginUri startEmbedded(Vertx vertx) {
+    long maxBytes = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 4);
+    return OriginUri.parse("redis://127.0.0.1:" + EmbeddedOrigin.start(vertx, maxBytes).await());
+  }
+}

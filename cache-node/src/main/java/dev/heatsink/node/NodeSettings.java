@@ -1,0 +1,172 @@
+package dev.heatsink.node;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a {@link Node} is set up. It is immutable. */
+public final class NodeSettings {
+  /** The origin that runs inside the node. */
+  public static final String EMBEDDED = "embedded";
+
+  private static final Duration LONGEST = Duration.ofDays(1);
+  private static final long MAX_HEAP = Runtime.getRuntime().maxMemory();
+
+  /** Null for the embedded origin. */
+  final @Nullable OriginUri origin;
+
+  final String bind;
+  final int port;
+  final String adminBind;
+  final int adminPort;
+  final int threads;
+  final Map<String, Duration> maxStaleness;
+  final long copyMemory;
+  final Duration originTimeout;
+  final boolean passwordRequired;
+
+  private NodeSettings(Builder builder) {
+    origin = builder.origin;
+    bind = builder.bind.getHostAddress();
+    port = builder.port;
+    adminBind = builder.adminBind.getHostAddress();
+    adminPort = builder.adminPort;
+    threads = builder.threads;
+    maxStaleness = Map.copyOf(builder.maxStaleness);
+    copyMemory = builder.copyMemory;
+    originTimeout = builder.originTimeout;
+    passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /** Each method throws {@link IllegalArgumentException} for a value that cannot work. */
+  public static final class Builder {
+    private @Nullable OriginUri origin;
+    private boolean originChosen;
+    private InetAddress bind = InetAddress.getLoopbackAddress();
+    private int port = 6380;
+    private InetAddress adminBind = InetAddress.getLoopbackAddress();
+    private int adminPort = 8380;
+    private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
+    private final Map<String, Duration> maxStaleness = new HashMap<>();
+    private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
+    private Duration originTimeout = Duration.ofSeconds(5);
+    private boolean allowPasswordless;
+
+    private Builder() {}
+
+    /** Sets a {@code redis://} or {@code rediss://} URI, or {@link #EMBEDDED}, the default. */
+    public Builder origin(String uri) {
+      origin = uri.equals(EMBEDDED) ? null : OriginUri.parse(uri);
+      originChosen = true;
+      return this;
+    }
+
+    /** Sets the address for clients; loopback by default. */
+    public Builder bind(String address) {
+      bind = resolve(address);
+      return this;
+    }
+
+    /** Sets the port for clients: 6380 by default, or 0 for any that is free. */
+    public Builder port(int port) {
+      this.port = checkPort(port);
+      return this;
+    }
+
+    /** Sets the address of the admin port, which shows key names; loopback by default. */
+    public Builder adminBind(String address) {
+      adminBind = resolve(address);
+      return this;
+    }
+
+    /** Sets the admin port: 8380 by default, or 0 for any that is free. */
+    public Builder adminPort(int port) {
+      adminPort = checkPort(port);
+      return this;
+    }
+
+    /**
+     * Sets the number of event loops; by default half the cores, from 1 to 8. Each has links and
+     * copies of its own, so more loops relieve the origin a little less.
+     */
+    public Builder threads(int threads) {
+      check(threads >= 1 && threads <= 256, "threads must be from 1 to 256, not " + threads);
+      this.threads = threads;
+      return this;
+    }
+
+    /** Lets replies be this old, so that hot reads need not wait for the origin; 0 by default. */
+    public Builder maxStaleness(Duration bound) {
+      return maxStaleness("", bound);
+    }
+
+    /** Sets the bound for the keys with a prefix. The longest matching prefix wins. */
+    public Builder maxStaleness(String prefix, Duration bound) {
+      check(
+          !bound.isNegative() && bound.compareTo(LONGEST) <= 0,
+          "max-staleness must be from 0 to one day");
+      maxStaleness.put(prefix, bound);
+      return this;
+    }
+
+    /** Sets the bytes for copies; by default 256 MiB, or a quarter of the heap if that is less. */
+    public Builder copyMemory(long bytes) {
+      check(
+          bytes > 0 && bytes <= MAX_HEAP / 2,
+          "copy-memory must be above 0 and at most half the heap (" + MAX_HEAP / 2 + " bytes)");
+      copyMemory = bytes;
+      return this;
+    }
+
+    /** Sets how long the origin may stay silent before its link is given up; 5 s by default. */
+    public Builder originTimeout(Duration timeout) {
+      check(
+          timeout.compareTo(Duration.ofMillis(1)) >= 0 && timeout.compareTo(LONGEST) <= 0,
+          "origin-timeout must be from 1 ms to one day");
+      originTimeout = timeout;
+      return this;
+    }
+
+    /** Lets a node beyond loopback serve an origin that asks for no password; off by default. */
+    public Builder allowPasswordless(boolean allow) {
+      allowPasswordless = allow;
+      return this;
+    }
+
+    public NodeSettings build() {
+      check(
+          originChosen || bind.isLoopbackAddress(),
+          "a node that listens beyond loopback needs an origin: give --origin");
+      check(
+          port == 0 || port != adminPort || !bind.equals(adminBind),
+          "port and admin-port must differ, but both are " + port);
+      return new NodeSettings(this);
+    }
+
+    private static InetAddress resolve(String address) {
+      try {
+        return InetAddress.getByName(address);
+      } catch (UnknownHostException unknown) {
+        throw new IllegalArgumentException("'" + address + "' is not a known address", unknown);
+      }
+    }
+
+    private static int checkPort(int port) {
+      check(port >= 0 && port <= 65535, "a port must be from 0 to 65535, not " + port);
+      return port;
+    }
+
+    private static void check(boolean valid, String problem) {
+      if (!valid) {
+        throw new IllegalArgumentException(problem);
+      }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package dev.heatsink.session;
+
+import dev.heatsink.command.Spec;
+import io.netty.buffer.ByteBuf;
+
+/**
+ * A session as its lanes see it. A request is named by its <em>start</em>, its offset in the
+ * client's stream of bytes, which are kept until it is answered.
+ */
+interface Client {
+  /** Returns the buffer for the next reply. */
+  ByteBuf out();
+
+  boolean speaksResp3();
+
+  /** Returns the offset after the last byte received. */
+  long received();
+
+  /** Notes that the oldest unanswered request has got its reply. */
+  void answered(long start, Spec spec, int replyBytes);
+
+  /** Has the requests from {@code start} on submitted again. None of them has had any effect. */
+  void rewindTo(long start);
+
+  /** Sends the replies written so far, and submits the requests that had to wait. */
+  void resume();
+
+  /** Sends the replies written so far, and hangs up. */
+  void close();
+}

@@ -1,0 +1,53 @@
+package dev.heatsink.session;
+
+import dev.heatsink.server.Connection;
+
+/**
+ * Bounds the memory of one client. A shared link has to be read whether or not this client reads,
+ * so the bound on its replies is a bound on its requests in flight.
+ */
+final class Flow {
+  private static final int MOST_IN_FLIGHT = 1024;
+  private static final int REPLY_BYTES_IN_FLIGHT = 16 << 20;
+  private static final int FIRST_EXPECTED_REPLY_BYTES = 256 << 10;
+  private static final int READ_AHEAD_BYTES = 4 << 20;
+
+  /** In each direction: enough for Redis's largest value, if the heap allows. */
+  private static final long MOST_BUFFERED_BYTES =
+      Math.min(600 << 20, Runtime.getRuntime().maxMemory() / 8);
+
+  private final Connection connection;
+  private int expectedReplyBytes = FIRST_EXPECTED_REPLY_BYTES;
+
+  Flow(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Returns how many requests may be in flight, going by the sizes of recent replies. */
+  int window() {
+    return Math.max(1, Math.min(MOST_IN_FLIGHT, REPLY_BYTES_IN_FLIGHT / expectedReplyBytes));
+  }
+
+  void replied(int bytes) {
+    expectedReplyBytes = Math.max(bytes + 1, expectedReplyBytes - (expectedReplyBytes >> 4));
+    if (connection.isBackedUp() && connection.unreadBytes() > MOST_BUFFERED_BYTES) {
+      connection.abort("it left more than " + MOST_BUFFERED_BYTES + " bytes of replies unread");
+    }
+  }
+
+  /** Returns why the client's input cannot be held, or an empty string if it can. */
+  String inputProblem() {
+    return connection.inbox().size() > MOST_BUFFERED_BYTES
+        ? "more than " + MOST_BUFFERED_BYTES + " bytes of requests are waiting on this connection"
+        : "";
+  }
+
+  /**
+   * Stops reading from a client that is far ahead of the origin. One that is not reading its
+   * replies is read on: many write a whole pipeline first, and would wait for ever.
+   */
+  void adjustReading(boolean needsInput) {
+    connection.setReading(
+        needsInput || connection.isBackedUp() || connection.inbox().size() < READ_AHEAD_BYTES);
+  }
+}

@@ -1,0 +1,172 @@
+package dev.heatsink.session;
+
+import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.resp.Command;
+import dev.heatsink.core.resp.CommandParser;
+import dev.heatsink.core.resp.Inbox;
+import dev.heatsink.core.resp.ProtocolException;
+import dev.heatsink.core.resp.Resp;
+import dev.heatsink.server.Connection;
+import dev.heatsink.server.ConnectionHandler;
+import io.netty.buffer.ByteBuf;
+
+/**
+ * One client connection. It reads the client's commands in order and offers each to the {@link
+ * Lanes}; one that has to wait stays in the inbox, and is read again on {@link #resume}. The
+ * connection's loop owns it.
+ */
+final class Session implements ConnectionHandler, Client {
+  private final Sessions shared;
+  private final Loop loop;
+  private final Connection connection;
+  private final Inbox inbox;
+  private final CommandParser parser = new CommandParser();
+  private final CommandParser sampleParser = new CommandParser();
+  private final Login login = new Login();
+  private final Flow flow;
+  private final Lanes lanes;
+
+  /** The start of the first request that has not been submitted. */
+  private long cursor;
+
+  private boolean submitting;
+  private boolean inputEnded;
+
+  Session(Sessions shared, Connection connection) {
+    this.shared = shared;
+    this.loop = shared.loop();
+    this.connection = connection;
+    this.inbox = connection.inbox();
+    flow = new Flow(connection);
+    lanes = new Lanes(shared, this, login);
+    loop.counters().connections++;
+  }
+
+  @Override
+  public void onInput() {
+    loop.tick();
+    lanes.onArrival();
+    String problem = flow.inputProblem();
+    if (problem.isEmpty()) {
+      resume();
+    } else if (lanes.inFlight() == 0 && !connection.isBackedUp()) {
+      refuse("ERR Heatsink: " + problem);
+    } else {
+      connection.abort(problem);
+    }
+  }
+
+  @Override
+  public void onInputEnded() {
+    inputEnded = true;
+    onInput();
+  }
+
+  @Override
+  public void onDrained() {
+    loop.tick();
+    resume();
+  }
+
+  @Override
+  public void onClosed() {
+    loop.counters().connections--;
+    lanes.abandon();
+  }
+
+  @Override
+  public void resume() {
+    if (submitting || !connection.isOpen()) {
+      return;
+    }
+    submitting = true;
+    boolean needsInput;
+    try {
+      needsInput = submitRequests();
+    } finally {
+      submitting = false;
+    }
+    boolean idle = lanes.inFlight() == 0;
+    inbox.discardBefore(idle ? cursor : lanes.oldestStart());
+    if (inbox.size() == 0) {
+      parser.reset();
+    }
+    connection.flush();
+    lanes.rest(connection.isBackedUp());
+    flow.adjustReading(needsInput && idle);
+    if (inputEnded && needsInput && lanes.endInput()) {
+      close();
+    }
+  }
+
+  /** Submits as many requests as can go now, and returns whether that was all of them. */
+  private boolean submitRequests() {
+    int window = flow.window();
+    try {
+      while (connection.isOpen()) {
+        int size = parser.parse(inbox, cursor);
+        if (size == CommandParser.INCOMPLETE) {
+          return true;
+        }
+        Command command = parser.command();
+        if (command.count() > 0
+            && (connection.isBackedUp()
+                || !lanes.submit(command, shared.commands().find(command), cursor, window))) {
+          break;
+        }
+        cursor += size;
+      }
+    } catch (ProtocolException malformed) {
+      parser.reset();
+      if (lanes.inFlight() == 0) {
+        refuse("ERR " + malformed.getMessage());
+      }
+    }
+    return false;
+  }
+
+  private void refuse(String error) {
+    out().writeBytes(Resp.error(error));
+    close();
+  }
+
+  @Override
+  public ByteBuf out() {
+    return connection.out();
+  }
+
+  @Override
+  public boolean speaksResp3() {
+    return login.identity().resp3();
+  }
+
+  @Override
+  public long received() {
+    return inbox.end();
+  }
+
+  @Override
+  public void answered(long start, Spec spec, int replyBytes) {
+    loop.counters().requests++;
+    flow.replied(replyBytes);
+    int weight = shared.heat().weigh(replyBytes);
+    if (weight > 0 && connection.isOpen() && login.isAdmitted()) {
+      sampleParser.parse(inbox, start);
+      shared.heat().record(sampleParser.command(), spec, replyBytes, weight);
+      sampleParser.reset();
+    }
+  }
+
+  @Override
+  public void rewindTo(long start) {
+    cursor = start;
+    parser.reset();
+  }
+
+  @Override
+  public void close() {
+    connection.close();
+    lanes.abandon();
+  }
+}
