@@ -1,0 +1,5 @@
+/** The heatsink command. */
+@NullMarked
+package dev.heatsink.cli;
+
+import org.jspecify.annotations.NullMarked;
