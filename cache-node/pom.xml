@@ -36,6 +36,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.heatsink</groupId>
       <artifactId>heatsink-testkit</artifactId>
       <scope>test</scope>

@@ -1,0 +1,98 @@
+package dev.heatsink.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heatsink.testkit.Ports;
+import dev.heatsink.testkit.RedisServer;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MainIntegrationTest {
+  private final StringWriter output = new StringWriter();
+
+  @Test
+  void theDemoFindsTheSaleAndLosesNoView() {
+    assertThat(run("demo")).isZero();
+    assertThat(output.toString())
+        .contains("No key is hot.", "of the load was kept off it")
+        .containsPattern("product:42 .* pinned")
+        .containsPattern("views:42 .* combined");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "--max-staleness 500 | '500' is not a duration",
+        "--max-staleness a=-1s | '-1s' is not a duration",
+        "--copy-memory 1tb | '1tb' is not a size",
+        "--port 70000 | a port must be from 0 to 65535",
+        "--threads 0 | threads must be from 1",
+        "--origin 127.0.0.1:6379 | must be 'embedded' or redis://",
+        "--origin redis://:secret@127.0.0.1/3 | cannot name a database",
+        "--origin redis://:secret^@127.0.0.1 | %-encoded",
+        "--origin redis://:secret@127.0.0.1:x | redis://",
+        "--orign redis://:secret@127.0.0.1 | --origin",
+        "--bind 0.0.0.0 | needs an origin"
+      })
+  void misuseIsNamedWithoutQuotingPasswords(String options, String problem) {
+    assertThat(run("node " + options)).isEqualTo(2);
+    assertThat(output.toString()).contains(problem).doesNotContain("secret");
+  }
+
+  @Test
+  void aTakenPortIsNamed() {
+    try (RedisServer redis = RedisServer.start()) {
+      assertThat(run("node --admin-port 0 --port " + redis.port())).isEqualTo(1);
+      assertThat(output.toString()).contains(":" + redis.port(), "choose another --port");
+    }
+  }
+
+  @Test
+  void anOriginWithoutAPasswordIsNotOpenedToTheNetwork() {
+    assertStartFails(
+        RedisServer.start(), "--bind 0.0.0.0 --origin redis://", "--allow-passwordless");
+  }
+
+  @Test
+  void aWrongPasswordInTheUriIsNamed() {
+    assertStartFails(
+        RedisServer.start("--requirepass", "right"),
+        "--origin redis://:secret@",
+        "refuses the user or password");
+  }
+
+  @Test
+  void aClusterIsRefused() {
+    String busPort = Integer.toString(Ports.free());
+    assertStartFails(
+        RedisServer.start("--cluster-enabled", "yes", "--cluster-port", busPort),
+        "--origin redis://",
+        "Redis Cluster");
+  }
+
+  @Test
+  void quantitiesHaveUnits() {
+    assertThat(Quantities.duration("1.5S")).isEqualTo(Duration.ofMillis(1500));
+    assertThat(Quantities.duration("0")).isZero();
+    assertThat(Quantities.bytes("64MB")).isEqualTo(64 << 20);
+  }
+
+  private void assertStartFails(RedisServer redis, String optionsBeforeHost, String problem) {
+    try (redis) {
+      String options = optionsBeforeHost + "127.0.0.1:" + redis.port();
+      assertThat(run("node --port 0 --admin-port 0 " + options)).isEqualTo(1);
+      assertThat(output.toString()).contains(problem).doesNotContain("secret");
+    }
+  }
+
+  private int run(String line) {
+    PrintWriter writer = new PrintWriter(output, true);
+    return Main.commandLine().setOut(writer).setErr(writer).execute(line.split(" "));
+  }
+}
