@@ -1,5 +1,6 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.sketch.SketchComparison;
 import dev.heatsink.bench.testbed.Program;
 import dev.heatsink.bench.testbed.Testbed;
 import dev.heatsink.bench.trace.Replay;
@@ -13,13 +14,13 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParseResult;
-import picocli.CommandLine.ScopeType;
 
 /** The command behind {@code scripts/bench}. Tables go to stdout, and progress to stderr. */
 @Command(
     name = "scripts/bench",
     description = "Measures a node beside Redis and twemproxy, and prints Markdown tables.",
-    subcommands = ReplayCommand.class)
+    mixinStandardHelpOptions = true,
+    subcommands = {ReplayCommand.class, SketchComparison.class})
 public final class Bench implements Runnable {
   @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row (default: 7).")
   private int rounds = 7;
@@ -35,13 +36,6 @@ public final class Bench implements Runnable {
 
   @Parameters(paramLabel = "TRACE", description = "A trace to replay as well.")
   private List<Path> traces = new ArrayList<>();
-
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      scope = ScopeType.INHERIT,
-      description = "Show this help.")
-  boolean help;
 
   public static void main(String[] args) {
     System.exit(

@@ -17,6 +17,7 @@ import picocli.CommandLine.Parameters;
 /** Measures how much of a recorded load a node keeps off its origin. */
 @Command(
     name = "replay",
+    mixinStandardHelpOptions = true,
     description = "Replays each trace through a fresh node to Redis, checking every reply.")
 final class ReplayCommand implements Runnable {
   private static final int IN_FLIGHT = 256;
