@@ -63,6 +63,8 @@ public final class Bench implements Runnable {
   private void measure(List<Row> rows, Report report) {
     System.err.println("Starting the servers and warming the node up");
     try (Testbed testbed = new Testbed(rounds)) {
+      // Twice, because a later workload makes the JVM discard code compiled for an earlier one.
+      rows.forEach(row -> row.warmUp(testbed));
       rows.forEach(row -> row.warmUp(testbed));
       testbed.pin();
       for (Row row : rows) {

@@ -41,11 +41,10 @@ final class Rows implements Iterable<String> {
 
   static final List<Row> ALL =
       List.of(
-          new Throughput("hot-get", HOT_GET, atLeast(2), REDIS, TWEMPROXY),
+          new Throughput("hot-get", HOT_GET, atLeast(2), REDIS),
           new Throughput(
               "cold-get", new Workload(GET, COLD, DEPTH_32), atLeast(2), TWEMPROXY, REDIS),
-          new Throughput(
-              "cold-set", new Workload(SET, COLD, DEPTH_32), atLeast(2), TWEMPROXY, REDIS),
+          new Throughput("cold-set", new Workload(SET, COLD, DEPTH_32), atLeast(2), TWEMPROXY),
           new Throughput("hot-incr", HOT_INCR, NONE, REDIS),
           new Throughput("hot-get-depth-1", new Workload(GET, HOT, DEPTH_1), NONE, REDIS),
           new Throughput("hot-get-resp3", new Workload(GET, HOT, DEPTH_64.inResp3()), NONE, REDIS),

@@ -25,6 +25,7 @@ import java.util.function.LongSupplier;
  */
 public final class Testbed implements AutoCloseable {
   private static final Duration ROUND = Duration.ofSeconds(1);
+  private static final Duration WARM_UP = Duration.ofMillis(750);
   private static final Duration LEAD_IN = Duration.ofMillis(200);
 
   /** A running server. Redis is its own origin. */
@@ -75,7 +76,7 @@ public final class Testbed implements AutoCloseable {
   /** Runs a workload on the node, unmeasured. On one core its compiler would take too long. */
   public void warmUp(Workload workload) {
     try (LoadGenerator generator = connect(Server.HEATSINK, workload)) {
-      round(Server.HEATSINK, workload, generator, ROUND);
+      round(Server.HEATSINK, workload, generator, WARM_UP);
     }
   }
 
