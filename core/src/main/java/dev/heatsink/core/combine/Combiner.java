@@ -56,9 +56,13 @@ public final class Combiner {
     if (!merge.fits(command) || permits.wasRefused()) {
       return null;
     }
+    if (lastPosition <= link.sent()) {
+      unsent = new HashMap<>();
+    }
+    Key target = target(command, merge).copy();
     Batch batch =
         merge.increments() || merge.expires()
-            ? new CounterBatch(permits, command, merge)
+            ? new CounterBatch(permits, command, merge, unsent.get(target))
             : new SetBatch(merge);
     batch.add(command, merge, caller, false);
     batch.position = link.reserve(batch);
@@ -66,11 +70,8 @@ public final class Combiner {
       batch.sealed = true;
       permits.scoutSent(merge, batch.position);
     }
-    if (lastPosition <= link.sent()) {
-      unsent = new HashMap<>();
-    }
     lastPosition = batch.position;
-    unsent.put(target(command, merge).copy(), batch);
+    unsent.put(target, batch);
     return batch;
   }
 

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If one connection sent {@code INCR, EXPIRE, INCR}, its second increment passes its EXPIRE. The
  * two commands are then wrapped in MULTI, so that nobody can tell.
+ *
+ * <p>If the sum is refused, the EXPIRE has run and will be sent again. That changes nothing, except
+ * for the reply to {@code EXPIRE NX}. So that one travels with a sum only behind another like it,
+ * which leaves it nothing to do.
  */
 final class CounterBatch extends Batch {
   private static final byte[] MULTI = Resp.command("MULTI");
@@ -22,6 +26,7 @@ final class CounterBatch extends Batch {
 
   private final Permits permits;
   private final Merge first;
+  private final boolean behindExpireNx;
   private final byte[] key;
   private final byte @Nullable [] field;
   private final List<Reply> replies = new ArrayList<>();
@@ -37,9 +42,10 @@ final class CounterBatch extends Batch {
   private boolean atomic;
   private int commands;
 
-  CounterBatch(Permits permits, Command command, Merge first) {
+  CounterBatch(Permits permits, Command command, Merge first, @Nullable Batch previous) {
     this.permits = permits;
     this.first = first;
+    this.behindExpireNx = previous instanceof CounterBatch counter && counter.expiresOnlyOnce;
     this.key = command.bytes(1);
     this.field = first == Merge.HINCRBY ? command.bytes(2) : null;
   }
@@ -60,12 +66,14 @@ final class CounterBatch extends Batch {
       return false;
     }
     if (merge.expires()) {
-      return expire == null || command.hasFrame(expire);
+      return expire == null
+          ? increments <= 1 || behindExpireNx || !command.is(3, "nx")
+          : command.hasFrame(expire);
     }
     return merge.increments()
         && Long.signum(merge.delta(command)) == Long.signum(sum)
         && permits.allowsCombining(merge)
-        && (expire == null || permits.allowsMulti());
+        && (expire == null || (permits.allowsMulti() && (behindExpireNx || !expiresOnlyOnce)));
   }
 
   @Override
