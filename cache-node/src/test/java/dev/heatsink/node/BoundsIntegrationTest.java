@@ -1,0 +1,144 @@
+package dev.heatsink.node;
+
+import static dev.heatsink.node.Wire.OK;
+import static dev.heatsink.node.Wire.QUEUED;
+import static dev.heatsink.node.Wire.call;
+import static dev.heatsink.node.Wire.eventually;
+import static dev.heatsink.node.Wire.inBackground;
+import static dev.heatsink.node.Wire.inParallel;
+import static dev.heatsink.node.Wire.integer;
+import static dev.heatsink.node.Wire.pipeline;
+import static dev.heatsink.node.Wire.read;
+import static dev.heatsink.node.Wire.run;
+import static dev.heatsink.testkit.RawClient.bulk;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heatsink.testkit.RawClient;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** The node's memory and its connections to the origin stay bounded, whatever either side does. */
+class BoundsIntegrationTest {
+  private static final int COPY_MEMORY = 1 << 20;
+  private static final String BLOCK = "x".repeat(1 << 18);
+
+  /** 128 MB: a node that takes in this much for one stuck peer is taken to have no limit. */
+  private static final int TOO_MANY_BLOCKS = 512;
+
+  @AutoClose
+  private final Rig rig =
+      Rig.start(settings -> settings.copyMemory(COPY_MEMORY).originTimeout(Duration.ofMinutes(1)));
+
+  private final RawClient client = rig.connect();
+
+  @Test
+  void aStalledOriginSlowsAWriterDown() {
+    run(client, "SET k v");
+    rig.proxy.holdRequests();
+    AtomicInteger sent = new AtomicInteger();
+    AtomicBoolean enough = new AtomicBoolean();
+    CompletableFuture<Integer> writer =
+        inBackground(
+            () -> {
+              while (!enough.get() && sent.get() < TOO_MANY_BLOCKS) {
+                client.send("SET", "k" + sent.get(), BLOCK);
+                sent.incrementAndGet();
+              }
+              return sent.get();
+            });
+
+    assertThat(onceSteady(sent, () -> {})).isLessThan(TOO_MANY_BLOCKS);
+
+    enough.set(true);
+    rig.proxy.release();
+    assertThat(read(client, writer.join())).containsOnly(OK);
+  }
+
+  @Test
+  void theBacklogOfASlowSubscriberStaysOnTheOriginWhoseLimitsApply() {
+    run(client, "SUBSCRIBE news");
+    AtomicInteger published = new AtomicInteger();
+
+    // Publishes only as fast as the node takes messages off the origin.
+    Runnable publish =
+        () -> {
+          while (published.get() < TOO_MANY_BLOCKS
+              && rig.askOrigin("CLIENT LIST TYPE pubsub").contains(" omem=0 ")) {
+            rig.onOrigin("PUBLISH news " + BLOCK);
+            published.incrementAndGet();
+          }
+        };
+
+    assertThat(onceSteady(published, publish)).isBetween(1, TOO_MANY_BLOCKS - 1);
+    assertThat(call(rig.connect(), "SET k v")).isEqualTo(OK);
+    assertThat(read(client, published.get())).allMatch(message -> message.endsWith(bulk(BLOCK)));
+  }
+
+  @Test
+  void copiesStayWithinTheirMemory() {
+    String value = "v".repeat(COPY_MEMORY / 40);
+    for (int i = 0; i < 100; i++) {
+      rig.onOrigin("SET k" + i + " " + value);
+      assertThat(Wire.repeat(client, 12, "GET k" + i)).containsOnly(bulk(value));
+    }
+
+    assertThat(rig.originInfo("tracking_total_keys"))
+        .as("keys fetched for a copy")
+        .isGreaterThan(40);
+    assertThat(rig.metric("heatsink_copy_bytes")).isBetween(1L, (long) COPY_MEMORY);
+  }
+
+  @Test
+  void thousandsOfTransactionsShareAFewOriginConnections() {
+    long before = rig.originInfo("total_connections_received");
+
+    inParallel(
+        4,
+        () -> {
+          for (int connection = 0; connection < 50; connection++) {
+            try (RawClient caller = rig.connect()) {
+              for (int i = 0; i < 10; i++) {
+                run(caller, "WATCH untouched", "MULTI", "INCR n", "EXEC");
+              }
+            }
+          }
+          return null;
+        });
+
+    assertThat(rig.askOrigin("GET n")).isEqualTo(bulk("2000"));
+    assertThat(rig.originInfo("total_connections_received") - before).isLessThan(20);
+  }
+
+  @Test
+  void aClientThatLeavesMidTransactionLeavesNothingBehind() {
+    for (int i = 1; i <= 20; i++) {
+      try (RawClient leaver = rig.connect()) {
+        run(leaver, i % 2 == 0 ? new String[] {"WATCH k"} : new String[] {"MULTI", "INCR n"});
+      }
+      eventually().until(() -> rig.metric("heatsink_connections") == 1);
+      rig.onOrigin("SET k " + i);
+
+      assertThat(pipeline(client, "MULTI", "INCR n", "EXEC"))
+          .containsExactly(OK, QUEUED, "*1\r\n" + integer(i));
+    }
+    eventually().until(() -> rig.originInfo("connected_clients") < 10);
+  }
+
+  /** Runs the step again and again, and returns the count once it has stopped growing. */
+  private static int onceSteady(AtomicInteger count, Runnable step) {
+    AtomicInteger last = new AtomicInteger(-1);
+    eventually()
+        .during(Duration.ofMillis(500))
+        .until(
+            () -> {
+              step.run();
+              int now = count.get();
+              return last.getAndSet(now) == now;
+            });
+    return count.get();
+  }
+}
