@@ -41,13 +41,14 @@ class AdminIntegrationTest {
 
   @Test
   void aKeysNameIsOnlyTextInTheList() {
-    String key = "\"},<script>\\\n";
+    String key = "\"},<script>\n";
+    String shown = "\"},<script>\\x0a";
 
     eventually()
         .untilAsserted(
             () -> {
               repeat(client, 400, "GET " + key);
-              assertThat(hotKeys()).map(hot -> hot.getString("key")).containsExactly(key);
+              assertThat(hotKeys()).map(hot -> hot.getString("key")).containsExactly(shown);
             });
   }
 
@@ -69,7 +70,15 @@ class AdminIntegrationTest {
     // The origin also counts this test's INFO, and either side may count an idle link's PING.
     assertThat(rig.metric("heatsink_origin_commands_total") - sent)
         .isBetween(originSaw - 5, originSaw + 5);
-    assertThat(rig.metric("heatsink_copy_bytes")).isPositive();
+  }
+
+  @Test
+  void theMemoryOfCopiesIsReported() {
+    rig.onOrigin("SET k " + "v".repeat(10_000));
+
+    eventually()
+        .until(
+            () -> rig.copy(client, "GET k"), reply -> rig.metric("heatsink_copy_bytes") > 10_000);
   }
 
   @Test

@@ -84,12 +84,20 @@ class BoundsIntegrationTest {
     for (int i = 0; i < 100; i++) {
       rig.onOrigin("SET k" + i + " " + value);
       assertThat(Wire.repeat(client, 12, "GET k" + i)).containsOnly(bulk(value));
+      assertThat(rig.metric("heatsink_copy_bytes")).isLessThanOrEqualTo(COPY_MEMORY);
     }
 
     assertThat(rig.originInfo("tracking_total_keys"))
         .as("keys fetched for a copy")
         .isGreaterThan(40);
-    assertThat(rig.metric("heatsink_copy_bytes")).isBetween(1L, (long) COPY_MEMORY);
+    // The gauge lags a little, so it is watched for a while.
+    eventually()
+        .during(Duration.ofMillis(300))
+        .untilAsserted(
+            () -> {
+              rig.copy(client, "GET k0");
+              assertThat(rig.metric("heatsink_copy_bytes")).isBetween(1L, (long) COPY_MEMORY);
+            });
   }
 
   @Test

@@ -50,6 +50,7 @@ class CombiningIntegrationTest {
     assertThat(perClient.stream().flatMap(List::stream).sorted().toList())
         .isEqualTo(LongStream.rangeClosed(1, 6000).boxed().toList());
     assertThat(RIG.metric(COMBINED_WRITES)).isGreaterThan(combined);
+    assertThat(RIG.originInfo("tracking_clients")).as("one link for each loop").isEqualTo(2);
   }
 
   @Test
@@ -72,6 +73,17 @@ class CombiningIntegrationTest {
     String overflow = RIG.askOrigin("INCR edge");
     assertThat(replies)
         .containsExactly(integer(Long.MAX_VALUE - 1), integer(Long.MAX_VALUE), overflow, overflow);
+  }
+
+  @Test
+  void anExpireBehindIncrementsThatOverflowRunsOnce() {
+    RIG.combine(client, "INCR full");
+    RIG.onOrigin("SET full " + (Long.MAX_VALUE - 1));
+
+    List<String> replies = pipeline(client, "INCR full", "INCR full", "EXPIRE full 1000 NX");
+
+    assertThat(replies)
+        .containsExactly(integer(Long.MAX_VALUE), RIG.askOrigin("INCR full"), integer(1));
   }
 
   @Test

@@ -8,7 +8,7 @@ import java.util.List;
  * value). Commands that an older server lacks are here too: it must refuse them in the same words.
  *
  * <p>Collections stay small and sets hold integers, because a hash table's order differs from one
- * process to the next.
+ * process to the next. So do relative deadlines, which only a script that rounds them reads.
  */
 final class CommandCatalog {
   /** What a key of each type holds at first. */
@@ -18,7 +18,7 @@ final class CommandCatalog {
           SET @string ?text; SET @counter ?int; HSET @hash f0 1 f1 text f2 2.5
           RPUSH @list 3 1 2 1; SADD @set 1 2 3; ZADD @zset 1 f0 2.5 f1 -inf f2; PFADD @hll a b
           XADD @stream 1-1 f0 a; XADD @stream 2-1 f1 b; XGROUP CREATE @stream group 0
-          GEOADD @geo 13.361389 38.115556 f0 15.087269 37.502669 f1
+          GEOADD @geo 14.25 36.5 f0 15.123456 38.654321 f1; SET @dated a EXAT 4000000000
           """);
 
   /** The reads that applications repeat most. */
@@ -35,8 +35,8 @@ final class CommandCatalog {
           GET @string; get @any; MGET @string; MGET @any @string @any @string; STRLEN @string
           GETRANGE @string ?index ?index; GETBIT @string ?count; BITCOUNT @string; BITPOS @string 1
           BITFIELD_RO @string GET u8 0; LCS @string @string; LCS @string @string IDX WITHMATCHLEN
-          EXISTS @any; EXISTS @any @any; TYPE @any; TOUCH @any; DBSIZE; KEYS @any; TTL @list
-          PTTL @set; EXPIRETIME @string; PEXPIRETIME @string; OBJECT ENCODING @list; DUMP @list
+          EXISTS @any; EXISTS @any @any; TYPE @any; TOUCH @any; DBSIZE; KEYS @any; TTL @none
+          PTTL @none; EXPIRETIME @dated; PEXPIRETIME @dated; OBJECT ENCODING @list; DUMP @list
           HGET @hash ?field; HMGET @hash ?field ?field; HGETALL @hash; HKEYS @hash; HVALS @hash
           HLEN @hash; HEXISTS @hash ?field; HSTRLEN @hash ?field; HSCAN @hash 0
           HRANDFIELD @hash 99; HRANDFIELD @hash 99 WITHVALUES; HRANDFIELD @none
@@ -65,9 +65,12 @@ final class CommandCatalog {
           PING; PING ?text; ECHO ?text; CONFIG GET maxmemory; COMMAND GETKEYS MSET a 1 b 2
           COMMAND INFO get nosuch; PUBSUB NUMSUB channel; SCRIPT EXISTS abc; ACL WHOAMI
           GET; GET @string @string; MGET; HGET @hash; LRANGE @list a b; ZRANGE @zset 0 1 NONSENSE
-          NOSUCH; NOSUCH @string ?count; JSON.GET @none; OBJECT NOSUCH @any; CLIENT NOSUCH
-          SELECT 99; SELECT x; SELECT; HELLO 4; HELLO x; EXEC; DISCARD; AUTH secret; PING a b
+          NOSUCH; NOSUCH @string ?count; JSON.GET @none; OBJECT NOSUCH @any; PING a b
           """);
+
+  /** Attempts to change a connection's state that must leave it as it was. */
+  static final List<String> REFUSED =
+      templates("SELECT 99; SELECT x; SELECT; HELLO 4; HELLO x; EXEC; DISCARD; AUTH secret");
 
   static final List<String> WRITES =
       templates(

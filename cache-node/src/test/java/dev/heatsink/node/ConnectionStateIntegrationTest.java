@@ -198,6 +198,8 @@ class ConnectionStateIntegrationTest {
         "CLIENT CACHING YES",
         "CLIENT TRACKING OFF",
         "CLIENT",
+        "CLIENT NOSUCH",
+        "HELLO 3 SETNAME",
         "READONLY",
         "COMMAND COUNT",
         "COMMAND DOCS get"

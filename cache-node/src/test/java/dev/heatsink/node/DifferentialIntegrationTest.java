@@ -29,18 +29,20 @@ class DifferentialIntegrationTest {
   @AutoClose private static final RedisServer BARE = RedisServer.start("--hz", "100");
 
   @AutoClose private final Rig rig = Rig.start();
-  @AutoClose private final RawClient bare = BARE.connect();
+
   @AutoClose private final RawClient behindBare = BARE.connect();
-  private final RawClient node = rig.connect();
+
   private final RawClient behindNode = rig.connectToOrigin();
   private final List<String> differences = new ArrayList<>();
 
   @Parameter private int protocol;
+  @AutoClose private RawClient bare;
+  private RawClient node;
 
   @BeforeEach
-  void greet() {
+  void startEmpty() {
     Wire.run(behindBare, "FLUSHALL");
-    compare(List.of(frames("HELLO " + protocol)));
+    connect();
   }
 
   @AfterEach
@@ -53,7 +55,9 @@ class DifferentialIntegrationTest {
   @ValueSource(longs = {1, 2, 3})
   void randomPipelines(long seed) {
     Traffic traffic = new Traffic(seed * 10 + protocol, protocol);
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 4; round++) {
+      long hits = rig.metric(COPY_HITS);
+      long combined = rig.metric(COMBINED_WRITES);
       compare(traffic.freshKeys());
       for (double writeShare : new double[] {0.01, 0.7, 0.1}) {
         for (int i = 0; i < 25; i++) {
@@ -65,10 +69,9 @@ class DifferentialIntegrationTest {
           behindBare.read();
         }
       }
+      assertThat(rig.metric(COPY_HITS)).isGreaterThan(hits + 20);
+      assertThat(rig.metric(COMBINED_WRITES)).isGreaterThan(combined + 20);
     }
-
-    assertThat(rig.metric(COPY_HITS)).isGreaterThan(200);
-    assertThat(rig.metric(COMBINED_WRITES)).isGreaterThan(200);
   }
 
   @Test
@@ -141,9 +144,17 @@ class DifferentialIntegrationTest {
               "HGETALL h",
               "CLIENT GETNAME",
               "RESET",
-              "HELLO " + protocol);
+              "HGETALL h");
       compare(pipeline.stream().map(Wire::frames).toList());
+      bare.close();
+      connect();
     }
+  }
+
+  private void connect() {
+    node = rig.connect();
+    bare = BARE.connect();
+    compare(List.of(frames("HELLO " + protocol)));
   }
 
   private void compare(List<String> requests) {

@@ -2,6 +2,7 @@ package dev.heatsink.node;
 
 import static dev.heatsink.node.CommandCatalog.COMMON_READS;
 import static dev.heatsink.node.CommandCatalog.READS;
+import static dev.heatsink.node.CommandCatalog.REFUSED;
 import static dev.heatsink.node.CommandCatalog.SCRIPTS;
 import static dev.heatsink.node.CommandCatalog.SEEDS;
 import static dev.heatsink.node.CommandCatalog.WRITES;
@@ -19,7 +20,7 @@ final class Traffic {
   private static final List<String> TYPES =
       List.of("string", "counter", "hash", "list", "set", "zset", "stream", "geo", "hll");
   private static final List<String> TEXTS =
-      List.of("", "a", "ohmytext", "mynewtext", "12", "two words", "\r\n$-1\r\n", "\0\u00ff_");
+      List.of("", "a", "kettle", "settler", "12", "two words", "\r\n$-1\r\n", "\0\u00ff_");
   private static final List<String> FLOATS = List.of("0", "1", "-1.5", "0.1", "3e20", "inf", "x");
   private static final List<String> EXTREMES =
       List.of(
@@ -37,6 +38,7 @@ final class Traffic {
   private final Random random;
   private final int protocol;
   private int generation;
+  private boolean watching;
   private int streamId = 2;
 
   Traffic(long seed, int protocol) {
@@ -70,11 +72,15 @@ final class Traffic {
 
   /** Returns a pipeline in which about this share of the steps write. */
   List<String> pipeline(double writeShare) {
-    List<String> requests = new ArrayList<>();
+    List<String> requests = new ArrayList<>(watching ? transaction() : List.of());
+    // Unusual commands take a pipeline past the copies, so half of the pipelines have few of them.
+    int commonPercent = random.nextBoolean() ? 98 : 30;
     for (int steps = 1 + random.nextInt(40); steps > 0; steps--) {
-      requests.addAll(random.nextDouble() < writeShare ? writeStep() : readStep());
+      requests.addAll(random.nextDouble() < writeShare ? writeStep() : readStep(commonPercent));
     }
-    return requests;
+    // A watch that lasts into the next pipeline can be broken by another client.
+    watching = random.nextInt(8) == 0;
+    return watching ? concat(requests, requests("WATCH @string @counter @hash @list")) : requests;
   }
 
   /** Returns a write that another client might make. */
@@ -82,17 +88,18 @@ final class Traffic {
     return request(pick(WRITES));
   }
 
-  private List<String> readStep() {
-    int choice = random.nextInt(100);
-    if (choice < 50) {
+  private List<String> readStep(int commonPercent) {
+    if (random.nextInt(100) < commonPercent) {
       return requests(pick(COMMON_READS));
-    } else if (choice < 85) {
+    }
+    int choice = random.nextInt(100);
+    if (choice < 70) {
       return requests(pick(READS));
-    } else if (choice < 90) {
+    } else if (choice < 80) {
       return Collections.nCopies(2 + random.nextInt(12), request(pick(READS)));
-    } else if (choice < 94) {
+    } else if (choice < 88) {
       return List.of(script(pick(List.of("EVAL", "EVAL_RO")), pick(SCRIPTS)));
-    } else if (choice < 97) {
+    } else if (choice < 94) {
       return List.of(String.join(" ", fill(pick(COMMON_READS))) + pick(List.of("\r\n", "\n")));
     }
     return changeOfState();
@@ -106,8 +113,8 @@ final class Traffic {
       case 1 -> requests(read, "HELLO " + (5 - protocol), read, pick(READS), hello, read);
       case 2 -> requests("SELECT 1", "CLIENT SETNAME x", "RESET", read, "CLIENT GETNAME", hello);
       case 3 -> requests("MULTI", read, "RESET", "EXEC", hello);
-      case 4 -> requests("WATCH @string @counter", read);
-      default -> requests("UNWATCH");
+      case 4 -> requests("WATCH @string @counter", read, "UNWATCH");
+      default -> requests(pick(REFUSED), read);
     };
   }
 
@@ -155,9 +162,9 @@ final class Traffic {
       requests.add(request(pick(pick(List.of(READS, COMMON_READS, WRITES)))));
     }
     if (random.nextInt(8) == 0) {
-      requests.add(request(pick(List.of("MULTI", "WATCH @string", "UNWATCH", "SELECT 1"))));
+      requests.add(request(pick(List.of("MULTI", "WATCH @string", "UNWATCH"))));
     }
-    return concat(requests, requests(random.nextInt(8) == 0 ? "DISCARD" : "EXEC", "SELECT 0"));
+    return concat(requests, requests(random.nextInt(8) == 0 ? "DISCARD" : "EXEC"));
   }
 
   /** Returns several requests in a row, each from one of the templates. */
@@ -189,14 +196,14 @@ final class Traffic {
       case "?index" -> "" + (random.nextInt(6) - 3);
       case "?field" -> "f" + random.nextInt(4);
       case "?id" -> ++streamId + "-1";
-      case "@none" -> key("none", 0);
+      case "@none", "@dated" -> key(word.substring(1), 0);
       case "@any" -> randomKey(pick(TYPES));
       default -> word.startsWith("@") ? randomKey(word.substring(1)) : word;
     };
   }
 
   private String randomKey(String type) {
-    // Now and then a key of the wrong type. Counters are left out, for their deadlines differ.
+    // Now and then a key of the wrong type.
     if (random.nextInt(40) == 0) {
       return key(type.equals("hash") ? "zset" : "hash", 0);
     }
