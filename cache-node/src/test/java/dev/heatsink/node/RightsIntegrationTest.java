@@ -47,7 +47,6 @@ class RightsIntegrationTest {
         "HELLO 3",
         "CLIENT SETNAME x",
         "NOSUCH",
-        "SUBSCRIBE c",
         "AUTH wrong",
         "GET k",
         "AUTH a b c",
@@ -64,6 +63,7 @@ class RightsIntegrationTest {
         "GET absent",
         "RESET",
         "GET k");
+    assertSameAsOrigin("SUBSCRIBE c", "GET k", "AUTH secret", "GET k");
   }
 
   @Test
@@ -242,8 +242,7 @@ class RightsIntegrationTest {
 
   /** Runs the commands on a new connection to the node, and on a new one to the origin. */
   private void assertSameAsOrigin(String... commands) {
-    // One at a time, since Redis 8.8 can leave a pipeline unanswered in which a client logs in and
-    // out.
+    // One at a time: Redis 8.8 drops the error of a failed AUTH while earlier replies are unsent.
     RawClient origin = rig.connectToOrigin();
     List<String> expected = Stream.of(commands).map(command -> call(origin, command)).toList();
     List<String> actual = pipeline(rig.connect(), commands);
