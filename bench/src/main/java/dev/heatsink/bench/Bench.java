@@ -6,6 +6,7 @@ import dev.heatsink.bench.testbed.Testbed;
 import dev.heatsink.bench.trace.Replay;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
@@ -22,6 +23,8 @@ import picocli.CommandLine.ParseResult;
     mixinStandardHelpOptions = true,
     subcommands = {ReplayCommand.class, SketchComparison.class})
 public final class Bench implements Runnable {
+  private static final Duration WARM_UP = Duration.ofSeconds(20);
+
   @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row (default: 7).")
   private int rounds = 7;
 
@@ -63,9 +66,11 @@ public final class Bench implements Runnable {
   private void measure(List<Row> rows, Report report) {
     System.err.println("Starting the servers and warming the node up");
     try (Testbed testbed = new Testbed(rounds)) {
-      // Twice, because a later workload makes the JVM discard code compiled for an earlier one.
-      rows.forEach(row -> row.warmUp(testbed));
-      rows.forEach(row -> row.warmUp(testbed));
+      // Repeated, because a later workload makes the JVM discard code compiled for an earlier one.
+      long end = System.nanoTime() + WARM_UP.toNanos();
+      do {
+        rows.forEach(row -> row.warmUp(testbed));
+      } while (System.nanoTime() < end);
       testbed.pin();
       for (Row row : rows) {
         System.err.println("Measuring " + row.name());

@@ -26,7 +26,7 @@ import java.util.function.LongSupplier;
 public final class Testbed implements AutoCloseable {
   private static final Duration ROUND = Duration.ofSeconds(1);
   private static final Duration WARM_UP = Duration.ofMillis(750);
-  private static final Duration LEAD_IN = Duration.ofMillis(200);
+  private static final int UNMEASURED_ROUNDS = 2;
 
   /** A running server. Redis is its own origin. */
   private record Instance(int port, long pid, Origin origin, Set<Keys> filled) {
@@ -116,7 +116,9 @@ public final class Testbed implements AutoCloseable {
     Map<Server, List<Round>> results = new EnumMap<>(Server.class);
     try {
       servers.forEach(server -> generators.put(server, connect(server, workload)));
-      generators.forEach((server, generator) -> round(server, workload, generator, LEAD_IN));
+      for (int i = 0; i < UNMEASURED_ROUNDS; i++) {
+        generators.forEach((server, generator) -> round(server, workload, generator, ROUND));
+      }
       for (int i = 0; i < rounds; i++) {
         generators.forEach(
             (server, generator) ->
