@@ -1,5 +1,7 @@
 package dev.heatsink.command;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
@@ -18,30 +20,29 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CommandTable {
   private static final Spec UNKNOWN = Catalogue.unlisted("unknown");
-  private static final int LONGEST_NAME = 64;
+  private static final int TAG_LETTERS = 7;
   private static final int FLAGS = 2;
   private static final int KEY_SPECIFICATIONS = 8;
 
+  private record Slot(long tag, Spec spec) {}
+
   private final Map<String, Spec> catalogue = Catalogue.specs();
-  private volatile @Nullable Spec[] slots = index(catalogue.values());
+  private volatile @Nullable Slot[] slots = index(catalogue.values());
   private volatile boolean learned;
 
   public Spec find(Command command) {
     byte[] data = command.data();
     int from = command.from(0);
-    int to = from + Math.min(command.length(0), LONGEST_NAME);
-    int hash = 0;
-    for (int i = from; i < to; i++) {
-      hash = mix(hash, data[i]);
-    }
-    @Nullable Spec[] table = slots;
-    for (int slot = hash; ; slot++) {
-      Spec spec = table[slot & (table.length - 1)];
-      if (spec == null) {
+    int length = command.length(0);
+    long tag = tagOf(data, from, length);
+    @Nullable Slot[] table = slots;
+    for (int index = hash(tag); ; index++) {
+      Slot slot = table[index & (table.length - 1)];
+      if (slot == null) {
         return UNKNOWN;
       }
-      if (command.is(0, spec.name())) {
-        return spec.formOf(command);
+      if (slot.tag == tag && (length <= TAG_LETTERS || command.is(0, slot.spec.name()))) {
+        return slot.spec.formOf(command);
       }
     }
   }
@@ -75,19 +76,31 @@ public final class CommandTable {
     learned = true;
   }
 
-  private static @Nullable Spec[] index(Collection<Spec> specs) {
-    @Nullable Spec[] table = new Spec[Integer.highestOneBit(specs.size()) * 16];
+  private static @Nullable Slot[] index(Collection<Spec> specs) {
+    @Nullable Slot[] table = new Slot[Integer.highestOneBit(specs.size()) * 16];
     for (Spec spec : specs) {
-      int slot = spec.name().chars().limit(LONGEST_NAME).reduce(0, CommandTable::mix);
-      while (table[slot & (table.length - 1)] != null) {
-        slot++;
+      byte[] name = spec.name().getBytes(ISO_8859_1);
+      long tag = tagOf(name, 0, name.length);
+      int index = hash(tag);
+      while (table[index & (table.length - 1)] != null) {
+        index++;
       }
-      table[slot & (table.length - 1)] = spec;
+      table[index & (table.length - 1)] = new Slot(tag, spec);
     }
     return table;
   }
 
-  private static int mix(int hash, int letter) {
-    return 31 * hash + (letter | 0x20);
+  /** Packs a name's length and first letters, in lower case. That is all of a short name. */
+  private static long tagOf(byte[] data, int from, int length) {
+    long tag = Math.min(length, 0x7f);
+    for (int i = 0; i < Math.min(length, TAG_LETTERS); i++) {
+      int letter = data[from + i] & 0xff;
+      tag = tag << 8 | (letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter);
+    }
+    return tag;
+  }
+
+  private static int hash(long tag) {
+    return (int) (tag * 0x9e3779b97f4a7c15L >>> 40);
   }
 }

@@ -20,6 +20,11 @@ public final class Spec {
   private final List<KeyRange> keys;
   private final List<Form> forms;
 
+  // Worked out once, since every request asks.
+  private final boolean shared;
+  private final boolean mayWrite;
+  private final boolean hasForms;
+
   Spec(
       ReadKind kind,
       Route route,
@@ -33,6 +38,9 @@ public final class Spec {
     this.writes = writes;
     this.keys = keys;
     this.forms = forms;
+    shared = route.isShared();
+    mayWrite = writes || !(shared || route == Route.LOGIN || route == Route.WAIT);
+    hasForms = !forms.isEmpty();
   }
 
   /** Returns the name in lower case. */
@@ -63,7 +71,12 @@ public final class Spec {
 
   /** Returns whether it might write, for all that the node knows. */
   public boolean mayWrite() {
-    return writes || !(route.isShared() || route == Route.LOGIN || route == Route.WAIT);
+    return mayWrite;
+  }
+
+  /** Returns whether it can travel on a link that clients share. */
+  public boolean isShared() {
+    return shared;
   }
 
   /** Gives the position of each key in the command. */
@@ -74,7 +87,7 @@ public final class Spec {
   }
 
   Spec formOf(Command command) {
-    for (int i = 0; i < forms.size(); i++) {
+    for (int i = 0; hasForms && i < forms.size(); i++) {
       Form form = forms.get(i);
       if (command.count() > form.aboveCount
           && (form.subcommand == null || command.is(1, form.subcommand))) {

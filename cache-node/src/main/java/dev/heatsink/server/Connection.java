@@ -2,6 +2,7 @@ package dev.heatsink.server;
 
 import dev.heatsink.core.resp.Inbox;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -35,6 +36,7 @@ public final class Connection {
   private @Nullable ByteBuf chunk;
   private int lastChunkBytes;
   private boolean open = true;
+  private boolean backedUp;
 
   private Connection(Channel channel, Events events) {
     this.channel = channel;
@@ -71,7 +73,7 @@ public final class Connection {
 
   /** Returns whether the client has left so much unread that no more should be produced. */
   public boolean isBackedUp() {
-    return !channel.isWritable();
+    return backedUp;
   }
 
   /** Returns roughly how many bytes the client has left unread, if it is backed up. */
@@ -116,8 +118,8 @@ public final class Connection {
     if (!open) {
       return Unpooled.buffer(); // for late replies: nobody would release a pooled one
     }
-    int expected = Math.max(MIN_CHUNK_BYTES, Math.min(lastChunkBytes, 2 * CHUNK_BYTES));
-    chunk = channel.alloc().ioBuffer(expected);
+    int expected = MIN_CHUNK_BYTES + Math.min(lastChunkBytes + lastChunkBytes / 4, 2 * CHUNK_BYTES);
+    chunk = PooledByteBufAllocator.DEFAULT.ioBuffer(expected);
     return chunk;
   }
 
@@ -161,7 +163,8 @@ public final class Connection {
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
-      if (connection.open && !connection.isBackedUp()) {
+      connection.backedUp = !context.channel().isWritable();
+      if (connection.open && !connection.backedUp) {
         // Not from here: this event can fire inside the handler's own flush.
         context.executor().execute(this::drained);
       }

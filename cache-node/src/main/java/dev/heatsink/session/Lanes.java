@@ -68,7 +68,7 @@ final class Lanes {
       login.admit();
     }
     boolean shareable =
-        route.isShared()
+        spec.isShared()
             && login.isAdmitted()
             && command.size() <= MOST_SHARED_BYTES
             && (own == null || !own.claimsNext());

@@ -37,7 +37,7 @@ final class Entry {
 
   void credit(int amount) {
     credit = Math.max(-MOST_CREDIT, Math.min(MOST_CREDIT, credit + amount));
-    if (++uses % USES_PER_TOUCH == 0) {
+    if (pinnedBytes == 0 && ++uses % USES_PER_TOUCH == 0) {
       owner.budget.touch(this);
     }
   }
