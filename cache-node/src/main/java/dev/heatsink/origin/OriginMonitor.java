@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * Knows whether the origin can serve, from a link of its own. This is the only use of the
  * credentials in the origin's URI. The admin loop owns it.
  */
-public final class OriginMonitor {
+public final class OriginMonitor implements Housekeeping {
   static final String CLUSTER =
       "the origin is part of a Redis Cluster, and only a standalone origin is supported";
   static final String OPEN =
@@ -63,6 +63,13 @@ public final class OriginMonitor {
       check = open.thenCompose(to -> to.ask(PING)).whenComplete(this::judge).handle((r, f) -> true);
     }
     return check;
+  }
+
+  @Override
+  public CompletableFuture<Reply> ask(byte[] command) {
+    return link == null
+        ? CompletableFuture.failedFuture(new LinkException(Reply.error("ERR no link")))
+        : link.ask(command);
   }
 
   // The link starts as a stranger, to see what a stranger may do.

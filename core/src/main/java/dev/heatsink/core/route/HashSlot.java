@@ -1,0 +1,38 @@
+package dev.heatsink.core.route;
+
+import dev.heatsink.core.resp.Command;
+import io.lettuce.core.cluster.SlotHash;
+import io.lettuce.core.codec.CRC16;
+
+/**
+ * Redis Cluster's partitions, which are also the ring's. Unlike Lettuce, it needs no key's copy.
+ */
+public final class HashSlot {
+  public static final int COUNT = SlotHash.SLOT_COUNT;
+
+  private HashSlot() {}
+
+  public static int of(byte[] key) {
+    return of(key, 0, key.length);
+  }
+
+  public static int of(Command command, int argument) {
+    return of(command.data(), command.from(argument), command.to(argument));
+  }
+
+  private static int of(byte[] data, int from, int to) {
+    int open = find(data, from, to, '{');
+    int close = find(data, open, to, '}');
+    boolean tagged = close < to && close > open + 1;
+    int start = tagged ? open + 1 : from;
+    return CRC16.crc16(data, start, (tagged ? close : to) - start) % COUNT;
+  }
+
+  private static int find(byte[] data, int from, int to, char wanted) {
+    int at = from;
+    while (at < to && data[at] != wanted) {
+      at++;
+    }
+    return at;
+  }
+}
