@@ -65,7 +65,7 @@ final class Catalogue {
     add(Route.READ, PLAIN, null, "ping echo time");
     add(Route.READ, PLAIN, FIRST, "ttl pttl expiretime pexpiretime dump bitfield_ro srandmember");
     add(Route.READ, PLAIN, FIRST, "hscan sscan zscan httl hpttl hexpiretime hpexpiretime");
-    add(Route.READ, PLAIN, ALL, "touch sinter sunion sdiff pfcount");
+    add(Route.READ, PLAIN, ALL, "touch sinter sunion sdiff");
     add(Route.READ, PAIRS, FIRST, "hrandfield zrandmember");
     add(Route.READ_ANY, PLAIN, null, "scan dbsize randomkey sintercard zintercard");
     add(Route.READ_ANY, PLAIN, null, "eval_ro evalsha_ro fcall_ro");
@@ -75,6 +75,7 @@ final class Catalogue {
   private void writes() {
     add(Route.WRITE, PLAIN, null, "publish spublish");
     add(Route.WRITE, PLAIN, ALL, "del unlink");
+    add(Route.WRITE, PLAIN, ALL, "pfcount"); // it stores its result in the value
     add(Route.WRITE, PLAIN, EVERY_OTHER, "mset msetnx");
     add(Route.WRITE, PLAIN, FIRST, "set setex psetex setnx getset getdel getex append setrange");
     add(Route.WRITE, PLAIN, FIRST, "incr decr incrby decrby incrbyfloat setbit bitfield pfadd");

@@ -95,12 +95,12 @@ public final class CommandTable {
     long tag = Math.min(length, 0x7f);
     for (int i = 0; i < Math.min(length, TAG_LETTERS); i++) {
       int letter = data[from + i] & 0xff;
-      tag = tag << 8 | (letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter);
+      tag = (tag << 8) | (letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter);
     }
     return tag;
   }
 
   private static int hash(long tag) {
-    return (int) (tag * 0x9e3779b97f4a7c15L >>> 40);
+    return (int) ((tag * 0x9e3779b97f4a7c15L) >>> 40);
   }
 }

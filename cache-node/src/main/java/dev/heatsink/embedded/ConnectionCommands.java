@@ -12,6 +12,7 @@ final class ConnectionCommands {
           new Operation("ping", -1, PLAIN, ConnectionCommands::ping),
           new Operation("echo", 2, PLAIN, call -> call.reply().bulk(call.bytes(1))),
           new Operation("quit", -1, IMMEDIATE, ConnectionCommands::quit),
+          new Operation("reset", 1, IMMEDIATE, ConnectionCommands::reset),
           new Operation("select", 2, PLAIN, ConnectionCommands::select),
           new Operation("auth", -2, PLAIN, ConnectionCommands::auth),
           new Operation("hello", -1, PLAIN, ConnectionCommands::hello),
@@ -30,6 +31,16 @@ final class ConnectionCommands {
   private static void quit(Call call) {
     call.client().quit = true;
     call.reply().ok();
+  }
+
+  private static void reset(Call call) {
+    Client client = call.client();
+    client.transaction = null;
+    client.name = null;
+    client.database = client.store.database(0);
+    client.setTrackingMode(Client.TrackingMode.OFF);
+    call.reply().setResp3(false);
+    call.reply().status("RESET");
   }
 
   private static void select(Call call) {

@@ -10,6 +10,7 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.transport.Transport;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** A running cache node. Its methods block, and any thread but an event loop may call them. */
@@ -28,8 +29,9 @@ public final class Node implements AutoCloseable {
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
     CommandTable commands = new CommandTable();
     CopyPause pause = new CopyPause();
+    AtomicLong buffered = new AtomicLong();
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, uri, commands, pause))
+        Stream.generate(() -> new Worker(settings, uri, commands, pause, buffered))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());

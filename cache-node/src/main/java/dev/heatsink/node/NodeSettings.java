@@ -25,6 +25,7 @@ public final class NodeSettings {
   final int threads;
   final Map<String, Duration> maxStaleness;
   final long copyMemory;
+  final long clientMemory;
   final Duration originTimeout;
   final boolean passwordRequired;
 
@@ -37,6 +38,7 @@ public final class NodeSettings {
     threads = builder.threads;
     maxStaleness = Map.copyOf(builder.maxStaleness);
     copyMemory = builder.copyMemory;
+    clientMemory = builder.clientMemory;
     originTimeout = builder.originTimeout;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
   }
@@ -56,6 +58,7 @@ public final class NodeSettings {
     private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
     private final Map<String, Duration> maxStaleness = new HashMap<>();
     private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
+    private long clientMemory = MAX_HEAP / 4;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
 
@@ -122,6 +125,12 @@ public final class NodeSettings {
           bytes > 0 && bytes <= MAX_HEAP / 2,
           "copy-memory must be above 0 and at most half the heap (" + MAX_HEAP / 2 + " bytes)");
       copyMemory = bytes;
+      return this;
+    }
+
+    /** Sets the bytes that may be buffered for all clients; a quarter of the heap by default. */
+    Builder clientMemory(long bytes) {
+      clientMemory = bytes;
       return this;
     }
 

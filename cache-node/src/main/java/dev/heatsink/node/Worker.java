@@ -13,11 +13,13 @@ import dev.heatsink.heat.HotKey;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origin;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * One event loop that serves clients. It owns its connections, links, copies and sketches, and on
@@ -29,21 +31,29 @@ final class Worker extends VerticleBase {
   private static final int ANY_SHARED_PORT = -1;
 
   private static final long IDLE_CHECK_MILLIS = 5000;
+  private static final long MEMORY_CHECK_MILLIS = 100;
 
   private final NodeSettings settings;
   private final OriginUri uri;
   private final CommandTable commands;
   private final CopyPause pause;
+  private final ClientMemory memory;
   private Loop loop;
   private Dialer dialer;
   private Heat heat;
   private int port;
 
-  Worker(NodeSettings settings, OriginUri uri, CommandTable commands, CopyPause pause) {
+  Worker(
+      NodeSettings settings,
+      OriginUri uri,
+      CommandTable commands,
+      CopyPause pause,
+      AtomicLong buffered) {
     this.settings = settings;
     this.uri = uri;
     this.commands = commands;
     this.pause = pause;
+    this.memory = new ClientMemory(buffered, settings.clientMemory);
   }
 
   @Override
@@ -55,9 +65,10 @@ final class Worker extends VerticleBase {
     Origin origin = new Origin(loop, dialer, commands, policy, settings.passwordRequired);
     Warmth warmth = new Warmth(loop);
     heat = new Heat(loop, warmth, budget);
-    Sessions sessions = new Sessions(loop, commands, origin, warmth, heat, pause);
+    Sessions sessions = new Sessions(loop, commands, origin, warmth, heat, pause, memory);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
+    vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
     vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> origin.closeIdleLinks());
     int wanted = settings.port == 0 ? ANY_SHARED_PORT : settings.port;
     return RespServer.listen(vertx, settings.bind, wanted, sessions::open)

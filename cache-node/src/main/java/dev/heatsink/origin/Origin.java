@@ -23,7 +23,6 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Origin {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(30);
-  private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final int MAX_IDLE_LEASES = 64;
 
   private final Loop loop;
@@ -33,7 +32,7 @@ public final class Origin {
   private final boolean passwordRequired;
   private final Map<Identity, CompletableFuture<SharedLink>> shared = new HashMap<>();
   private final Map<Identity, Deque<Lease>> idle = new HashMap<>();
-  private long anonymousAdmittedAt;
+  private final Doorman doorman;
 
   /** With {@code passwordRequired}, nobody is served while the origin asks for no password. */
   public Origin(
@@ -47,6 +46,7 @@ public final class Origin {
     this.commands = commands;
     this.copyPolicy = copyPolicy;
     this.passwordRequired = passwordRequired;
+    doorman = new Doorman(loop, dialer);
   }
 
   /** Returns the link that clients with this user and database share, in either protocol. */
@@ -98,14 +98,9 @@ public final class Origin {
     }
   }
 
-  /** Notes that the origin has served this link without a password. */
-  public void admittedAnonymous(Link link) {
-    anonymousAdmittedAt = Math.max(anonymousAdmittedAt, link.openedAt());
-  }
-
-  /** Returns whether the origin admitted a client without a password within the last second. */
-  public boolean admitsAnonymous() {
-    return !passwordRequired && loop.now() - anonymousAdmittedAt < TRUST_NANOS;
+  /** Gives whether a client that has just connected is known to need no password. Never fails. */
+  public CompletableFuture<Boolean> admitsAnonymous() {
+    return passwordRequired ? CompletableFuture.completedFuture(false) : doorman.admitsAnonymous();
   }
 
   /** Closes the links that nobody has used for a while. */

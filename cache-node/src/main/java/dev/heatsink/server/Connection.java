@@ -76,9 +76,16 @@ public final class Connection {
     return backedUp;
   }
 
-  /** Returns roughly how many bytes the client has left unread, if it is backed up. */
+  /** Returns roughly how many bytes the client has left unread. */
   public long unreadBytes() {
-    return channel.bytesBeforeWritable();
+    return backedUp
+        ? BACKED_UP.low() + channel.bytesBeforeWritable()
+        : BACKED_UP.high() - channel.bytesBeforeUnwritable();
+  }
+
+  /** Returns roughly how many bytes are held for the client, in both directions. */
+  public long bufferedBytes() {
+    return inbox.size() + unreadBytes();
   }
 
   /** Returns false once it is closed or closing. */
@@ -108,6 +115,15 @@ public final class Connection {
   public void abort(String reason) {
     if (open) {
       LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
+    }
+    open = false;
+    context.close();
+  }
+
+  /** Closes at once, after a failure that may have left the handler in any state. */
+  public void fail(Throwable cause) {
+    if (!(cause instanceof IOException)) {
+      LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
     }
     open = false;
     context.close();
@@ -176,7 +192,7 @@ public final class Connection {
           handler.onDrained();
         }
       } catch (RuntimeException failure) {
-        exceptionCaught(connection.context, failure);
+        connection.fail(failure);
       }
     }
 
@@ -200,10 +216,7 @@ public final class Connection {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      if (!(cause instanceof IOException)) {
-        LOG.error("Closing the connection from {}", context.channel().remoteAddress(), cause);
-      }
-      context.close();
+      connection.fail(cause);
     }
   }
 }

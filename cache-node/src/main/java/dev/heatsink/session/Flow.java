@@ -1,5 +1,6 @@
 package dev.heatsink.session;
 
+import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.server.Connection;
 
 /**
@@ -12,15 +13,16 @@ final class Flow {
   private static final int FIRST_EXPECTED_REPLY_BYTES = 256 << 10;
   private static final int READ_AHEAD_BYTES = 4 << 20;
 
-  /** In each direction: enough for Redis's largest value, if the heap allows. */
-  private static final long MOST_BUFFERED_BYTES =
-      Math.min(600 << 20, Runtime.getRuntime().maxMemory() / 8);
+  /** In each direction. */
+  private static final long MOST_BUFFERED_BYTES = Inbox.MOST_BYTES;
 
   private final Connection connection;
+  private final ClientMemory memory;
   private int expectedReplyBytes = FIRST_EXPECTED_REPLY_BYTES;
 
-  Flow(Connection connection) {
+  Flow(Connection connection, ClientMemory memory) {
     this.connection = connection;
+    this.memory = memory;
   }
 
   /** Returns how many requests may be in flight, going by the sizes of recent replies. */
@@ -46,7 +48,8 @@ final class Flow {
    * Stops reading from a client that is far ahead of the origin. One that is not reading its
    * replies is read on: many write a whole pipeline first, and would wait for ever.
    */
-  void adjustReading(boolean needsInput) {
+  void adjust(boolean needsInput) {
+    memory.mayHaveGrown(connection);
     connection.setReading(
         needsInput || connection.isBackedUp() || connection.inbox().size() < READ_AHEAD_BYTES);
   }

@@ -64,9 +64,6 @@ final class Lanes {
     if ((route == Route.QUIT || route == Route.HANG_UP) && (own == null || !own.isTunnel())) {
       return inFlight() == 0 && quit(route);
     }
-    if (!login.isAdmitted() && own == null && origin.admitsAnonymous()) {
-      login.admit();
-    }
     boolean shareable =
         spec.isShared()
             && login.isAdmitted()
@@ -106,6 +103,13 @@ final class Lanes {
     }
     own.endInput();
     return inFlight() == 0 && !own.isTunnel();
+  }
+
+  /** Notes that the client sends no more, although some of its requests are still waiting. */
+  void endInputEarly() {
+    if (own != null && !own.isOver()) {
+      own.endInputIfBlocked();
+    }
   }
 
   void abandon() {

@@ -57,7 +57,7 @@ final class Login {
     }
     int at = 2;
     while (at < words.size()) {
-      if (words.get(at).equalsIgnoreCase("auth")) {
+      if (words.get(at).toLowerCase(Locale.ROOT).startsWith("auth")) { // Redis stops at a NUL
         identity = identity.withCredentials(words.subList(at + 1, at + 3));
         at += 3;
       } else {

@@ -33,6 +33,7 @@ final class OwnLane implements Receiver, Watcher {
   private static final long KEEP_ALIVE_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final Pattern HELLO_ID = Pattern.compile("(\r\nid\r\n:)");
   private static final String UNUSED_ID_PREFIX = "90000000";
+  private static final int HELLO_WITH_AUTH_WORDS = 5;
   private static final String MARKER = "heatsink:wait";
 
   private record Pending(long start, Spec spec, List<String> words) {}
@@ -61,6 +62,7 @@ final class OwnLane implements Receiver, Watcher {
     this.lease = lease;
     this.link = lease.link();
     lease.relabel(login.labels());
+    link.onPush(this::pushed);
     link.watch(this);
   }
 
@@ -80,7 +82,9 @@ final class OwnLane implements Receiver, Watcher {
     Route route = spec.route();
     boolean alone = route == Route.LOGIN || route == Route.TUNNEL || !login.isAdmitted();
     if (!tunnel) {
-      if (exclusive || ((alone || route == Route.WAIT) && link.answered() < link.enqueued())) {
+      if (exclusive
+          || outputEnded
+          || ((alone || route == Route.WAIT) && link.answered() < link.enqueued())) {
         return false;
       }
       // Queued, a login would take effect somewhere inside EXEC's reply.
@@ -94,7 +98,7 @@ final class OwnLane implements Receiver, Watcher {
       return false;
     }
     unannounced |= route == Route.UNANNOUNCED;
-    if (tunnel || login.isAdmitted()) {
+    if (login.isAdmitted()) {
       pauseCopiesAround(spec);
     }
     if (tunnel) {
@@ -150,6 +154,19 @@ final class OwnLane implements Receiver, Watcher {
     }
   }
 
+  /**
+   * As {@link #endInput}, if the requests that wait can go on with another link. Otherwise a client
+   * that has left would stay blocked, and take an element that is meant for somebody else.
+   */
+  void endInputIfBlocked() {
+    if (!pending.isEmpty()
+        && mayBlock(pending.getFirst().spec)
+        && !transaction.isOpen()
+        && pending.stream().noneMatch(request -> request.spec.route() == Route.TRANSACTION)) {
+      endInput();
+    }
+  }
+
   /** Closes the link, which ends whatever the client was blocked on or watching. */
   void abandon() {
     if (!over) {
@@ -167,8 +184,8 @@ final class OwnLane implements Receiver, Watcher {
     transaction.follow(spec.name(), reply);
     if (!reply.isError()) {
       follow(request);
-    } else if (spec.name().equals("hello") && request.words.size() > 2 && reply.isError("ERR")) {
-      becomeTunnel(); // its options before the bad one may have taken effect
+    } else if (mayHaveHalfRun(request, reply)) {
+      becomeTunnel();
     }
     Reply given = reply.isError() ? reply : amend(spec, reply);
     given.writeTo(client.out());
@@ -195,7 +212,7 @@ final class OwnLane implements Receiver, Watcher {
       return;
     }
     over = true;
-    boolean stateLost = kept || tunnel || outputEnded || transaction.isOpen();
+    boolean stateLost = (outputEnded ? !pending.isEmpty() : kept) || tunnel || transaction.isOpen();
     while (!pending.isEmpty() && !outputEnded) {
       Pending request = pending.removeFirst();
       stateLost |= request.spec.route().changesConnection();
@@ -221,21 +238,30 @@ final class OwnLane implements Receiver, Watcher {
     }
   }
 
+  // The options of a HELLO before the bad one may have taken effect.
+  private static boolean mayHaveHalfRun(Pending request, Reply error) {
+    int harmlessWords = error.isError("ERR") ? 2 : HELLO_WITH_AUTH_WORDS;
+    return request.spec.name().equals("hello") && request.words.size() > harmlessWords;
+  }
+
+  // Another client may redirect its invalidations here, by this one's CLIENT ID.
+  private void pushed(Reply push) {
+    if (!over) {
+      push.writeTo(client.out());
+    }
+  }
+
   private static boolean mayBlock(Spec spec) {
     Route route = spec.route();
     return route == Route.BLOCKING || route == Route.WAIT || route == Route.KEEP;
   }
 
   private void follow(Pending request) {
-    boolean wasAdmitted = login.isAdmitted();
     if (request.spec.route() == Route.LOGIN) {
       login.apply(request.spec, request.words);
       lease.labelled(login.labels());
     } else {
       login.admit();
-    }
-    if (!wasAdmitted && login.isAdmitted() && login.identity().credentials().isEmpty()) {
-      shared.origin().admittedAnonymous(link);
     }
     pauseCopiesAround(request.spec);
   }

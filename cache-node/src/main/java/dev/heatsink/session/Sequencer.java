@@ -208,7 +208,8 @@ final class Sequencer {
     if (slots.anyTentative()) {
       return hold(start);
     }
-    Merge merge = command.count() < 2 || patience.isDirect(start) ? null : spec.merge();
+    boolean alone = command.count() < 2 || patience.isDirect(start) || copies.isPaused();
+    Merge merge = alone ? null : spec.merge();
     long earliest = Math.max(reader.place(), replies.abandonedThrough() + 1);
     Batch batch = merge == null ? null : combiner.find(command, merge, earliest);
     if (lastBatch != null && lastBatch != batch) {

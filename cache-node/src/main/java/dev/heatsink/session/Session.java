@@ -17,6 +17,9 @@ import io.netty.buffer.ByteBuf;
  * connection's loop owns it.
  */
 final class Session implements ConnectionHandler, Client {
+  /** Of one command. Redis allows less still before a password. */
+  private static final int MOST_UNADMITTED_BYTES = 1 << 20;
+
   private final Sessions shared;
   private final Loop loop;
   private final Connection connection;
@@ -30,6 +33,7 @@ final class Session implements ConnectionHandler, Client {
   /** The start of the first request that has not been submitted. */
   private long cursor;
 
+  private boolean knocking;
   private boolean submitting;
   private boolean inputEnded;
 
@@ -38,9 +42,26 @@ final class Session implements ConnectionHandler, Client {
     this.loop = shared.loop();
     this.connection = connection;
     this.inbox = connection.inbox();
-    flow = new Flow(connection);
+    flow = new Flow(connection, shared.memory());
     lanes = new Lanes(shared, this, login);
     loop.counters().connections++;
+  }
+
+  /** Finds out whether the client needs a password. Its requests wait for that. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  void knock() {
+    knocking = true;
+    shared
+        .origin()
+        .admitsAnonymous()
+        .thenAccept(
+            admitted -> {
+              knocking = false;
+              if (admitted) {
+                login.admit();
+              }
+              resume();
+            });
   }
 
   @Override
@@ -81,21 +102,31 @@ final class Session implements ConnectionHandler, Client {
       return;
     }
     submitting = true;
-    boolean needsInput;
     try {
-      needsInput = submitRequests();
-    } finally {
+      boolean needsInput = !knocking && submitRequests();
       submitting = false;
+      rest(needsInput);
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      connection.fail(failure); // the caller may be a link, which has other clients to serve
     }
+  }
+
+  private void rest(boolean needsInput) {
     boolean idle = lanes.inFlight() == 0;
+    if (needsInput && idle && !login.isAdmitted() && inbox.end() - cursor > MOST_UNADMITTED_BYTES) {
+      refuse("NOAUTH Authentication required.");
+      return;
+    }
     inbox.discardBefore(idle ? cursor : lanes.oldestStart());
     if (inbox.size() == 0) {
       parser.reset();
     }
     connection.flush();
     lanes.rest(connection.isBackedUp());
-    flow.adjustReading(needsInput && idle);
-    if (inputEnded && needsInput && lanes.endInput()) {
+    flow.adjust(needsInput && idle);
+    if (inputEnded && !needsInput) {
+      lanes.endInputEarly();
+    } else if (inputEnded && lanes.endInput()) {
       close();
     }
   }

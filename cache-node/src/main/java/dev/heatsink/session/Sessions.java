@@ -11,10 +11,18 @@ import dev.heatsink.server.ConnectionHandler;
 
 /** What the sessions of one loop have in common. */
 public record Sessions(
-    Loop loop, CommandTable commands, Origin origin, Warmth warmth, Heat heat, CopyPause pause) {
+    Loop loop,
+    CommandTable commands,
+    Origin origin,
+    Warmth warmth,
+    Heat heat,
+    CopyPause pause,
+    ClientMemory memory) {
 
   /** Starts a session for a new client. */
   public ConnectionHandler open(Connection connection) {
-    return new Session(this, connection);
+    Session session = new Session(this, connection);
+    session.knock();
+    return session;
   }
 }

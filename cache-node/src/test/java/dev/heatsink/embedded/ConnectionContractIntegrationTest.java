@@ -48,6 +48,17 @@ class ConnectionContractIntegrationTest extends Contract {
   }
 
   @Test
+  void resetsAConnectionToItsFirstState() {
+    List.of("SET k first", "SELECT 1", "CLIENT SETNAME shop", "MULTI").forEach(c -> expect(c, OK));
+
+    expect("RESET", "+RESET\r\n");
+
+    expect("GET k", bulk("first"));
+    expect("CLIENT GETNAME", "$-1\r\n");
+    expectError("EXEC", "ERR EXEC without MULTI");
+  }
+
+  @Test
   void reportsItsState() {
     assertThat(call("INFO persistence"))
         .startsWith(protocol == 3 ? "=" : "$")

@@ -14,6 +14,7 @@ import static dev.heatsink.testkit.RawClient.bulk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.RawClient;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -76,6 +77,47 @@ class BoundsIntegrationTest {
     assertThat(onceSteady(published, publish)).isBetween(1, TOO_MANY_BLOCKS - 1);
     assertThat(call(rig.connect(), "SET k v")).isEqualTo(OK);
     assertThat(read(client, published.get())).allMatch(message -> message.endsWith(bulk(BLOCK)));
+  }
+
+  @Test
+  void whenClientsHoldTooMuchTogetherTheLargestIsClosed() {
+    try (Rig small = Rig.start(settings -> settings.clientMemory(8 * BLOCK.length()))) {
+      RawClient larger = small.connect();
+      RawClient smaller = small.connect();
+      String start = "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$" + 7 * BLOCK.length() + "\r\n";
+
+      larger.sendRaw(start + BLOCK.repeat(6));
+      smaller.sendRaw(start + BLOCK.repeat(3));
+
+      assertThat(larger.isClosedByServer()).isTrue();
+      smaller.sendRaw(BLOCK.repeat(4) + "\r\n");
+      assertThat(smaller.read()).isEqualTo(OK);
+    }
+  }
+
+  @Test
+  void aBlockedClientThatQuitsAndLeavesTakesNothing() {
+    client.sendRaw(Wire.frames("BRPOP jobs 0", "QUIT"));
+    rig.awaitOriginInfo("blocked_clients", 1);
+
+    client.close();
+
+    rig.awaitOriginInfo("blocked_clients", 0);
+    rig.onOrigin("LPUSH jobs job");
+    assertThat(rig.askOrigin("LLEN jobs")).isEqualTo(integer(1));
+  }
+
+  @Test
+  void aClientThatEndsItsOutputStillHasItsWholePipelineRun() throws IOException {
+    rig.onOrigin("LPUSH jobs job");
+    rig.proxy.holdReplies();
+
+    client.sendRaw(Wire.frames("BRPOP jobs 0", "SELECT 1", "KEYS *", "SELECT 2", "SET k v"));
+    client.socket().shutdownOutput();
+    rig.proxy.release();
+
+    assertThat(read(client, 5)).containsExactly(Wire.bulks("jobs", "job"), OK, "*0\r\n", OK, OK);
+    assertThat(client.isClosedByServer()).isTrue();
   }
 
   @Test

@@ -52,6 +52,17 @@ class ConnectionStateIntegrationTest {
   }
 
   @Test
+  void invalidationsReachAResp3ClientThatHasNotSubscribed() {
+    RawClient listener = rig.connect(3);
+    long id = Wire.number(call(listener, "CLIENT ID"));
+    run(rig.connect(), "CLIENT TRACKING ON REDIRECT " + id, "GET watched");
+
+    rig.onOrigin("SET watched v");
+
+    assertThat(listener.read()).startsWith(">2").contains("invalidate", "watched");
+  }
+
+  @Test
   void aSubscriptionEndsWithItsClient() {
     run(client, "SUBSCRIBE news");
     assertThat(call(other, "PUBLISH news 1")).isEqualTo(integer(1));

@@ -33,6 +33,16 @@ class CopiesIntegrationTest {
   private final RawClient client = rig.connect();
 
   @Test
+  void aReadSeesWhatPfcountHasStored() {
+    rig.onOrigin("PFADD visitors a b c");
+    String before = rig.copy(client, "GET visitors");
+
+    List<String> replies = pipeline(client, "PFCOUNT visitors", "GET visitors");
+
+    assertThat(replies.get(1)).isEqualTo(rig.askOrigin("GET visitors")).isNotEqualTo(before);
+  }
+
+  @Test
   void theOriginHardlyFeelsAHotKey() {
     rig.onOrigin("SET k v");
     rig.copy(client, "GET k");

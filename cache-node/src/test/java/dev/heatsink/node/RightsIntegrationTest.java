@@ -214,8 +214,41 @@ class RightsIntegrationTest {
 
     rig.onOrigin("CONFIG SET requirepass secret");
 
-    keepReading(ABOUT_A_SECOND, early, "GET k");
+    assertThat(call(early, "GET k")).isEqualTo(bulk("v"));
     assertSameAsOrigin("GET k", "SET k x", "AUTH secret", "GET k");
+  }
+
+  @Test
+  void aClientWithoutAPasswordCannotMakeTheNodeHoldALargeCommand() {
+    rig.onOrigin("CONFIG SET requirepass secret");
+    RawClient stranger = rig.connect();
+
+    stranger.sendRaw("*1\r\n$500000000\r\n" + "x".repeat(1 << 20));
+
+    assertThat(stranger.read()).startsWith("-NOAUTH");
+    assertThat(stranger.isClosedByServer()).isTrue();
+  }
+
+  @Test
+  void aHelloThatFailsHalfwayLendsItsUserToNobody() {
+    rig.onOrigin("ACL SETUSER alice on >right ~* +@all");
+    RawClient first = logIn("+@all ~*");
+
+    assertThat(call(first, "HELLO 2 AUTH alice right AUTH alice wrong")).startsWith("-WRONGPASS");
+
+    assertThat(call(first, "CLIENT INFO")).contains("user=");
+    RawClient second = logIn("+@all ~*");
+    assertThat(call(second, "ACL WHOAMI")).isEqualTo(bulk("app"));
+  }
+
+  @Test
+  void aRightWithdrawnThroughTheNodeStopsCombinedIncrementsAtOnce() {
+    RawClient client = logIn("+@all ~*");
+    rig.combine(client, "INCR n");
+
+    Wire.run(rig.connect(), "ACL SETUSER app -incr");
+
+    assertThat(repeat(client, 20, "INCR n")).allMatch(reply -> reply.startsWith("-NOPERM"));
   }
 
   @Test

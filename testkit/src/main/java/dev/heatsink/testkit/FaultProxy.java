@@ -198,6 +198,10 @@ public final class FaultProxy implements AutoCloseable {
         for (String bytes = take(); !bytes.isEmpty(); bytes = take()) {
           to.getOutputStream().write(bytes.getBytes(ISO_8859_1));
         }
+        if (direction == Direction.REQUESTS) {
+          to.shutdownOutput(); // the server may still answer, and then hangs up itself
+          return;
+        }
       } catch (IOException | InterruptedException gone) {
         // Nobody is left to write to.
       }

@@ -63,7 +63,12 @@ public final class Copies {
   /** Returns the latest copy for a read. Its {@link Copy#placeFor} tells whether it can serve. */
   public @Nullable Copy find(Key key, ReadKind kind, @Nullable Command command) {
     Entry entry = entries.get(key);
-    return entry == null || pause.covers(loop.now()) ? null : entry.latest.copyFor(kind, command);
+    return entry == null || isPaused() ? null : entry.latest.copyFor(kind, command);
+  }
+
+  /** Returns whether the origin may just have changed in a way that it does not announce. */
+  public boolean isPaused() {
+    return pause.covers(loop.now());
   }
 
   /** Returns whether the key has been found worth copying. */
@@ -80,7 +85,7 @@ public final class Copies {
   public @Nullable Copy fill(Key key, ReadKind kind, @Nullable Command command, Reader reader) {
     long now = loop.now();
     Entry entry = entries.get(key);
-    if (!tracked || pause.covers(now) || (entry != null && entry.isInDebt())) {
+    if (!tracked || isPaused() || (entry != null && entry.isInDebt())) {
       return null;
     }
     if (entry == null) {

@@ -12,6 +12,7 @@ import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.protocol.ProtocolVersion;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
+import io.lettuce.core.resource.EpollProvider;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
 import java.time.Duration;
@@ -37,6 +38,13 @@ public final class Dialer implements AutoCloseable {
           .idle(Duration.ofSeconds(10))
           .interval(Duration.ofSeconds(5))
           .count(3)
+          .build();
+
+  /** Does the same while sent bytes are unacknowledged, when keep-alive rests. It needs Linux. */
+  private static final SocketOptions.TcpUserTimeoutOptions UNACKNOWLEDGED =
+      SocketOptions.TcpUserTimeoutOptions.builder()
+          .enable(EpollProvider.isAvailable())
+          .tcpUserTimeout(Duration.ofSeconds(25))
           .build();
 
   private final Loop loop;
@@ -73,7 +81,11 @@ public final class Dialer implements AutoCloseable {
             .pingBeforeActivateConnection(false)
             .timeoutOptions(TimeoutOptions.create())
             .socketOptions(
-                SocketOptions.builder().connectTimeout(timeout).keepAlive(KEEP_ALIVE).build())
+                SocketOptions.builder()
+                    .connectTimeout(timeout)
+                    .keepAlive(KEEP_ALIVE)
+                    .tcpUserTimeout(UNACKNOWLEDGED)
+                    .build())
             .build());
   }
 

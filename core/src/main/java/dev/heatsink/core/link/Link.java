@@ -1,14 +1,15 @@
 package dev.heatsink.core.link;
 
-import dev.heatsink.core.resp.FrameScanner;
 import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.core.resp.ReplyStream;
 import dev.heatsink.core.resp.Resp;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.ssl.SslHandler;
 import java.time.Duration;
@@ -36,7 +37,6 @@ public final class Link {
   }
 
   private static final byte[] BARRIER = Resp.command("PING");
-  private static final byte[] NOTHING = {};
 
   private final Loop loop;
   private final Channel channel;
@@ -46,9 +46,7 @@ public final class Link {
   private final Runnable flush = this::flush;
   private final Unanswered unanswered = new Unanswered();
   private final Outbox outbox;
-  private final Inbox inbox = new Inbox();
-  private final FrameScanner scanner = new FrameScanner();
-  private final Reply reply = Reply.of(NOTHING);
+  private final ReplyStream replies = new ReplyStream(Inbox.MOST_BYTES);
   private final List<Runnable> closeListeners = new ArrayList<>();
   private List<Watcher> watchers = new ArrayList<>();
   private List<Watcher> spareWatchers = new ArrayList<>();
@@ -243,6 +241,9 @@ public final class Link {
   private void lose(String reason) {
     if (open) {
       loop.counters().linksLost++;
+      if (channel.isActive()) { // or the kernel would go on trying to deliver what was given up
+        channel.config().setOption(ChannelOption.SO_LINGER, 0);
+      }
       close(reason);
     }
   }
@@ -290,23 +291,6 @@ public final class Link {
     }
   }
 
-  private void readFrames() {
-    byte[] data = inbox.array();
-    int first = inbox.index(inbox.start());
-    int to = inbox.index(inbox.end());
-    int at = first;
-    while (open && at < to) {
-      int end = scanner.end(data, at, to);
-      if (end == FrameScanner.INCOMPLETE) {
-        break;
-      }
-      deliver(reply.pointAt(data, at, end));
-      at = end;
-    }
-    reply.pointAt(NOTHING, 0, 0);
-    inbox.discardBefore(inbox.start() + at - first);
-  }
-
   private void deliver(Reply frame) {
     if (frame.type() == '>') {
       pushListener.accept(frame);
@@ -330,11 +314,15 @@ public final class Link {
     }
     List<Watcher> waiting = takeWatchers();
     for (int i = 0; i < waiting.size(); i++) {
-      if (open) {
-        waiting.get(i).onProgress();
-      } else {
-        waiting.get(i).onLost(lossError());
+      try {
+        if (open) {
+          waiting.get(i).onProgress();
+          continue;
+        }
+      } catch (RuntimeException | OutOfMemoryError failure) { // the others must still hear
+        lose(Failures.describe(failure));
       }
+      waiting.get(i).onLost(lossError());
     }
     waiting.clear();
     spareWatchers = waiting;
@@ -356,8 +344,10 @@ public final class Link {
         if (tunnel != null) {
           tunnel.onBytes(bytes);
         } else {
-          inbox.append(bytes);
-          readFrames();
+          replies.append(bytes);
+          for (Reply reply = replies.next(); open && reply != null; reply = replies.next()) {
+            deliver(reply);
+          }
         }
       } finally {
         bytes.release();
@@ -381,7 +371,7 @@ public final class Link {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
       lose("it closed the connection");
-      inbox.clear();
+      replies.close();
       context.fireChannelInactive();
     }
 

@@ -4,12 +4,13 @@ package dev.heatsink.core.resp;
  * Finds where a reply ends, without decoding it. It counts the values still owed instead of
  * recursing, so nesting costs nothing, and it resumes a reply that arrives in pieces.
  */
-public final class FrameScanner {
+final class FrameScanner {
   /** What {@link #end} returns until the whole frame has arrived. */
-  public static final int INCOMPLETE = -1;
+  static final int INCOMPLETE = -1;
 
   private long valuesOwed = 1;
   private int bytesScanned;
+  private long bytesToSkip;
 
   /**
    * Returns the index after the frame that starts at {@code from}. After {@link #INCOMPLETE}, the
@@ -17,7 +18,7 @@ public final class FrameScanner {
    *
    * @throws ProtocolException if the bytes are not RESP
    */
-  public int end(byte[] data, int from, int to) {
+  int end(byte[] data, int from, int to) {
     int at = from + bytesScanned;
     long owed = valuesOwed;
     while (owed > 0) {
@@ -34,6 +35,38 @@ public final class FrameScanner {
     valuesOwed = 1;
     bytesScanned = 0;
     return at;
+  }
+
+  /**
+   * Passes over the frame that {@link #end} last found incomplete, piece by piece.
+   *
+   * @return the index before which bytes can be dropped; the next call starts there
+   */
+  int skip(byte[] data, int from, int to) {
+    int at = from + bytesScanned;
+    bytesScanned = 0;
+    while (true) {
+      int skipped = (int) Math.min(bytesToSkip, to - at);
+      at += skipped;
+      bytesToSkip -= skipped;
+      int lineEnd = bytesToSkip > 0 || valuesOwed == 0 ? -1 : Resp.indexOf(data, at, to, '\r');
+      if (lineEnd < 0) {
+        return at;
+      }
+      valuesOwed += children(data, at, lineEnd) - 1;
+      bytesToSkip = lineEnd + 2 - at + payloadBytes(data, at, lineEnd);
+    }
+  }
+
+  /**
+   * Returns whether {@link #skip} has reached the frame's end, and if so gets ready for the next.
+   */
+  boolean finishSkipping() {
+    boolean done = valuesOwed == 0 && bytesToSkip == 0;
+    if (done) {
+      valuesOwed = 1;
+    }
+    return done;
   }
 
   /** Returns how many bytes follow the header line as part of the same value. */

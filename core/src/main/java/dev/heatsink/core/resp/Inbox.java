@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * inbox holds no memory. One event loop owns it.
  */
 public final class Inbox {
+  /** What its reader should let it hold: enough for Redis's largest value, if the heap allows. */
+  public static final int MOST_BYTES =
+      (int) Math.min(600 << 20, Runtime.getRuntime().maxMemory() / 8);
+
   private static final byte[] NOTHING = {};
   private static final int MIN_CAPACITY = 1024;
   private static final int MAX_DOUBLED_CAPACITY = 640 << 20;

@@ -1,0 +1,35 @@
+package dev.heatsink.core.resp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.netty.buffer.Unpooled;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ReplyStreamTest {
+  private static final String TOO_LARGE =
+      "-ERR Heatsink cannot hold a reply of over 40 bytes; the command has run\r\n";
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 5, 7, 16, 33})
+  void repliesThatAreTooLargeBecomeErrorsAndTheOthersArrive(int pieceBytes) {
+    String longString = "$100\r\n" + "\r\n".repeat(50) + "\r\n";
+    String longArray = "*20\r\n" + "%1\r\n$1\r\na\r\n:12\r\n".repeat(20);
+    byte[] bytes =
+        ("+OK\r\n" + longString + ":1\r\n" + longArray + "*1\r\n_\r\n").getBytes(ISO_8859_1);
+    ReplyStream stream = new ReplyStream(40);
+    List<String> replies = new ArrayList<>();
+
+    for (int at = 0; at < bytes.length; at += pieceBytes) {
+      stream.append(Unpooled.wrappedBuffer(bytes, at, Math.min(pieceBytes, bytes.length - at)));
+      for (Reply reply = stream.next(); reply != null; reply = stream.next()) {
+        replies.add(reply.toString());
+      }
+    }
+
+    assertThat(replies).containsExactly("+OK\r\n", TOO_LARGE, ":1\r\n", TOO_LARGE, "*1\r\n_\r\n");
+  }
+}
