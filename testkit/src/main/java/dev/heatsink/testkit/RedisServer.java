@@ -21,10 +21,14 @@ public final class RedisServer implements AutoCloseable {
   private final List<String> commandLine = new ArrayList<>();
   private final Thread killAtExit = new Thread(this::kill);
   private volatile Process process;
+  private volatile boolean frozen;
 
-  private RedisServer(String... options) throws IOException {
+  private RedisServer(List<String> configuration, String... options) throws IOException {
     directory = Files.createTempDirectory("heatsink-redis");
     commandLine.add(System.getenv().getOrDefault("REDIS_SERVER", "redis-server"));
+    if (!configuration.isEmpty()) {
+      commandLine.add(Files.write(directory.resolve("redis.conf"), configuration).toString());
+    }
     commandLine.addAll(List.of("--port", Integer.toString(port), "--bind", "127.0.0.1"));
     commandLine.addAll(List.of("--save", "", "--enable-debug-command", "local"));
     commandLine.addAll(List.of(options));
@@ -35,8 +39,13 @@ public final class RedisServer implements AutoCloseable {
 
   /** Starts a server with these further options and waits until it answers. */
   public static RedisServer start(String... options) {
+    return start(List.of(), options);
+  }
+
+  /** Starts a server that also has a configuration file with these lines, as a sentinel must. */
+  static RedisServer start(List<String> configuration, String... options) {
     try {
-      return new RedisServer(options);
+      return new RedisServer(configuration, options);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -64,10 +73,28 @@ public final class RedisServer implements AutoCloseable {
     process.destroyForcibly().onExit().join();
   }
 
+  /** Stops the process where it is. Its sockets stay open, and new ones are still accepted. */
+  public void freeze() {
+    frozen = true;
+    signal("STOP");
+  }
+
+  /** Lets a frozen process go on. */
+  public void thaw() {
+    signal("CONT");
+    frozen = false;
+  }
+
+  /** Returns whether the process is neither dead nor frozen. */
+  public boolean isRunning() {
+    return process.isAlive() && !frozen;
+  }
+
   /** Kills the process if it is running, and starts an empty one on the same port. */
   public void restart() {
     kill();
     process = launch();
+    frozen = false;
     awaitAnswer();
   }
 
@@ -80,6 +107,22 @@ public final class RedisServer implements AutoCloseable {
         Files.delete(file);
       }
       Files.delete(directory);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return uri();
+  }
+
+  private void signal(String name) {
+    try {
+      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
+      if (kill.onExit().join().exitValue() != 0) {
+        throw new IllegalStateException("cannot send SIG" + name + " to " + this);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
