@@ -95,7 +95,8 @@ public final class RedisSentinel implements AutoCloseable {
   /** Waits until every running sentinel has announced that this server is the primary. */
   public void awaitPromotion(RedisServer server) {
     waitFor(
-        "the promotion of " + server, () -> running().allMatch(sentinel -> names(sentinel, server)));
+        "the promotion of " + server,
+        () -> running().allMatch(sentinel -> names(sentinel, server)));
   }
 
   /** Waits until the replica has all that was written so far. */

@@ -1,0 +1,95 @@
+package dev.heatsink.node;
+
+import static dev.heatsink.node.Wire.bulks;
+import static dev.heatsink.node.Wire.call;
+import static dev.heatsink.node.Wire.eventually;
+import static dev.heatsink.node.Wire.integer;
+import static dev.heatsink.node.Wire.pipeline;
+import static dev.heatsink.node.Wire.read;
+import static dev.heatsink.node.Wire.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heatsink.testkit.RawClient;
+import dev.heatsink.testkit.RedisServer;
+import org.junit.jupiter.api.Test;
+
+/** To a connection, a node on a cluster looks like one standalone Redis. */
+class ClusterConnectionIntegrationTest extends OnSharedCluster {
+  @Test
+  void theNodeCallsItselfStandalone() {
+    try (RedisServer bare = RedisServer.start();
+        RawClient reference = bare.connect()) {
+      String[] commands = {"CLUSTER INFO", "CLUSTER SLOTS", "CLUSTER NODES", "CLUSTER KEYSLOT k"};
+      assertThat(pipeline(client, commands)).isEqualTo(pipeline(reference, commands));
+    }
+    assertThat(pipeline(client, "INFO", "INFO cluster", "HELLO 3", "INFO all"))
+        .filteredOn(reply -> !reply.startsWith("%"))
+        .hasSize(3)
+        .allSatisfy(
+            info -> assertThat(info).contains("cluster_enabled:0").doesNotContain("_mode:cluster"));
+    assertThat(pipeline(client, "HELLO 3", "HELLO 2"))
+        .allSatisfy(hello -> assertThat(texts(hello)).containsSequence("mode", "standalone"));
+  }
+
+  @Test
+  void trackingIsRefusedAndTheConnectionGoesOn() {
+    run(client, "HELLO 3");
+
+    assertThat(call(client, "CLIENT TRACKING ON"))
+        .startsWith("-")
+        .containsIgnoringCase("tracking")
+        .containsIgnoringCase("cluster");
+    for (String key : keyOnEachPrimary("k")) {
+      assertThat(call(client, "INCR " + key)).isEqualTo(integer(1));
+    }
+  }
+
+  @Test
+  void aBlockedClientIsWokenOnAnyPrimary() {
+    RawClient other = front.connect();
+    for (String key : keyOnEachPrimary("queue")) {
+      client.send("BLPOP", key, "0");
+      eventually()
+          .until(
+              () ->
+                  cluster
+                      .call(cluster.owner(key), "INFO", "clients")
+                      .contains("\nblocked_clients:1"));
+
+      assertThat(call(other, "RPUSH " + key + " job")).isEqualTo(integer(1));
+      assertThat(client.read()).isEqualTo(bulks(key, "job"));
+      assertThat(call(client, "BLPOP " + key + " 0.01")).isEqualTo("*-1\r\n");
+    }
+  }
+
+  @Test
+  void aSubscriberHearsWhatIsPublishedAnywhere() {
+    assertThat(texts(call(client, "SUBSCRIBE news"))).containsExactly("subscribe", "news");
+
+    run(front.connect(), "PUBLISH news through");
+    assertThat(client.read()).isEqualTo(bulks("message", "news", "through"));
+    onEveryPrimary("PUBLISH news straight");
+    assertThat(read(client, 3)).containsOnly(bulks("message", "news", "straight"));
+  }
+
+  @Test
+  void aShardChannelWorksOnAnyPrimary() {
+    for (String channel : keyOnEachPrimary("news")) {
+      RawClient subscriber = front.connect();
+      assertThat(texts(call(subscriber, "SSUBSCRIBE " + channel)))
+          .containsExactly("ssubscribe", channel);
+
+      assertThat(call(client, "SPUBLISH " + channel + " hello")).isEqualTo(integer(1));
+      assertThat(subscriber.read()).isEqualTo(bulks("smessage", channel, "hello"));
+    }
+  }
+
+  @Test
+  void aRespThreeSubscriberStillReachesEveryPrimary() {
+    run(client, "HELLO 3", "SUBSCRIBE news");
+
+    for (String key : keyOnEachPrimary("k")) {
+      assertThat(call(client, "INCR " + key)).isEqualTo(integer(1));
+    }
+  }
+}

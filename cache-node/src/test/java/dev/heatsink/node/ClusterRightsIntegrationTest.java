@@ -1,0 +1,78 @@
+package dev.heatsink.node;
+
+import static dev.heatsink.node.Wire.bulks;
+import static dev.heatsink.node.Wire.call;
+import static dev.heatsink.node.Wire.integer;
+import static dev.heatsink.node.Wire.pipeline;
+import static dev.heatsink.node.Wire.repeat;
+import static dev.heatsink.node.Wire.run;
+import static dev.heatsink.testkit.RawClient.bulk;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heatsink.testkit.RawClient;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+/** Passwords and ACL rules hold on every primary. */
+class ClusterRightsIntegrationTest extends OnSharedCluster {
+  @AfterEach
+  void openTheClusterAgain() {
+    onEveryPrimary("ACL SETUSER default nopass");
+    onEveryPrimary("ACL DELUSER clerk");
+  }
+
+  @Test
+  void aPasswordIsNeededForEveryPrimary() {
+    onEveryPrimary("ACL SETUSER default resetpass >secret");
+    try (Front guarded = new Front(cluster.uri().replace("//", "//:secret@"))) {
+      RawClient member = guarded.connect();
+      RawClient stranger = guarded.connect();
+      run(member, "AUTH secret");
+      assertThat(call(stranger, "AUTH wrong")).startsWith("-WRONGPASS");
+
+      for (String key : keyOnEachPrimary("k")) {
+        run(member, "SET " + key + " v");
+        assertThat(guarded.copy(member, "GET " + key)).isEqualTo(bulk("v"));
+        assertThat(call(stranger, "GET " + key)).startsWith("-NOAUTH");
+      }
+      assertThat(pipeline(stranger, "MGET a b", "KEYS *", "DBSIZE", "SCAN 0", "FLUSHALL"))
+          .allMatch(reply -> reply.startsWith("-NOAUTH"));
+      assertThat(call(member, "DBSIZE")).isEqualTo(integer(3));
+    }
+  }
+
+  @Test
+  void aUserGetsOnlyItsKeysAndCommandsEvenIfOthersHaveCopies() {
+    onEveryPrimary("ACL SETUSER clerk on >secret ~open* +@all -@admin -flushall -cluster");
+    RawClient clerk = front.connect();
+    run(clerk, "AUTH clerk secret");
+    List<String> open = keyOnEachPrimary("open");
+    open.forEach(key -> run(clerk, "SET " + key + " v"));
+
+    for (String closed : keyOnEachPrimary("closed")) {
+      run(client, "SET " + closed + " hidden");
+      front.copy(client, "GET " + closed);
+      assertThat(
+              pipeline(
+                  clerk,
+                  "GET " + closed,
+                  "SET " + closed + " x",
+                  "MGET " + open.get(0) + " " + closed,
+                  "FLUSHALL"))
+          .allMatch(reply -> reply.startsWith("-NOPERM"));
+    }
+    assertThat(call(clerk, "MGET " + String.join(" ", open))).isEqualTo(bulks("v", "v", "v"));
+  }
+
+  @Test
+  void aUserWhoMayOnlyGetReachesEveryPrimary() {
+    onEveryPrimary("ACL SETUSER clerk on >secret ~* +get");
+    run(client, "AUTH clerk secret");
+
+    for (String key : keyOnEachPrimary("k")) {
+      onOwner("SET " + key + " v");
+      assertThat(repeat(client, 50, "GET " + key)).containsOnly(bulk("v"));
+    }
+  }
+}

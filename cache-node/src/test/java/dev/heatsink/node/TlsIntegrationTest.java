@@ -1,0 +1,102 @@
+package dev.heatsink.node;
+
+import static dev.heatsink.node.Wire.LINK_ERROR;
+import static dev.heatsink.node.Wire.call;
+import static dev.heatsink.node.Wire.integer;
+import static dev.heatsink.node.Wire.run;
+import static dev.heatsink.node.Wire.words;
+import static dev.heatsink.testkit.RawClient.bulk;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heatsink.testkit.Ports;
+import dev.heatsink.testkit.RawClient;
+import dev.heatsink.testkit.RedisServer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Properties;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A node reaches its origin over TLS, and only under the name in the origin's certificate. */
+class TlsIntegrationTest {
+  private static final String PASSWORD = "password";
+  private static final Properties ORIGINAL = System.getProperties();
+
+  @TempDir private static Path directory;
+  @AutoClose private static RedisServer redis;
+  private static int tlsPort;
+
+  @BeforeAll
+  static void startAnOriginThatTheJvmTrusts() throws Exception {
+    Path store = directory.resolve("origin.p12");
+    List<String> keytool =
+        new ArrayList<>(
+            List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
+    keytool.addAll(
+        words("-genkeypair -alias origin -keyalg EC -dname CN=origin -ext san=dns:localhost"));
+    keytool.addAll(List.of("-keystore", store.toString(), "-storepass", PASSWORD));
+    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+    KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
+
+    tlsPort = Ports.free();
+    redis =
+        RedisServer.start(
+            "--tls-port",
+            "" + tlsPort,
+            "--tls-auth-clients",
+            "no",
+            "--tls-cert-file",
+            pem("CERTIFICATE", keys.getCertificate("origin").getEncoded()),
+            "--tls-key-file",
+            pem("PRIVATE KEY", keys.getKey("origin", PASSWORD.toCharArray()).getEncoded()));
+
+    Properties trusting = (Properties) ORIGINAL.clone();
+    trusting.setProperty("javax.net.ssl.trustStore", store.toString());
+    trusting.setProperty("javax.net.ssl.trustStorePassword", PASSWORD);
+    System.setProperties(trusting);
+  }
+
+  @AfterAll
+  static void stopTrusting() {
+    System.setProperties(ORIGINAL);
+  }
+
+  @Test
+  void aTrustedOriginIsServedWithExactCopies() {
+    try (Front front = new Front("rediss://localhost:" + tlsPort);
+        RawClient direct = redis.connect()) {
+      RawClient client = front.connect();
+      String large = "x".repeat(100_000);
+      run(client, "SET k old");
+      assertThat(front.copy(client, "GET k")).isEqualTo(bulk("old"));
+
+      run(direct, "SET k " + large);
+      assertThat(call(client, "GET k")).isEqualTo(bulk(large));
+    }
+  }
+
+  @Test
+  void aNameThatIsNotInTheCertificateIsRefused() {
+    try (Front front = new Front("rediss://127.0.0.1:" + tlsPort);
+        RawClient direct = redis.connect()) {
+      assertThat(call(front.connect(), "SET refused v"))
+          .startsWith(LINK_ERROR)
+          .contains("subject alternative names");
+      assertThat(call(direct, "EXISTS refused")).isEqualTo(integer(0));
+    }
+  }
+
+  private static String pem(String label, byte[] content) throws Exception {
+    String text =
+        "-----BEGIN %s-----%n%s%n-----END %1$s-----%n"
+            .formatted(label, Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content));
+    return Files.writeString(directory.resolve(label.replace(' ', '-')), text).toString();
+  }
+}
