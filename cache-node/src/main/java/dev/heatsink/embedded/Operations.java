@@ -37,6 +37,8 @@ final class Operations {
       if (operation == null) {
         throw CommandError.needsRedis("unknown subcommand", call.word(1));
       }
+    } else if (GuardCommand.isMeant(call)) {
+      operation = GuardCommand.OPERATION;
     } else {
       operation = BY_NAME.get(name);
       if (operation == null || name.contains("|")) {
