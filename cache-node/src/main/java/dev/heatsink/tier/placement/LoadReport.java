@@ -1,0 +1,214 @@
+package dev.heatsink.tier.placement;
+
+import dev.heatsink.core.route.HashSlot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * What one member did in one interval of about half a second: how long its loops were busy, its
+ * heaviest slots one by one, and two sums, for its other slots and for slots that are not its own.
+ * Immutable.
+ */
+public final class LoadReport {
+  static final int MAX_LISTED = 128;
+  private static final int FORMAT = 1;
+
+  /** Requests, and the bytes that they and their replies carried. */
+  record Traffic(long requests, long bytes) {
+    /** Only ranks slots within a member: between members, busy time sets the price of work. */
+    private static final double BYTES_PER_REQUEST = 4096;
+
+    Traffic {
+      if (requests < 0 || bytes < 0) {
+        throw new IllegalArgumentException("requests and bytes must not be negative");
+      }
+    }
+
+    double work() {
+      return requests + bytes / BYTES_PER_REQUEST;
+    }
+  }
+
+  record Listed(int slot, Traffic traffic) {}
+
+  private final long tableVersion;
+  private final long endMillis;
+  private final long intervalNanos;
+  private final long busyNanos;
+  private final List<Listed> heaviest;
+  private final Traffic rest;
+  private final Traffic foreign;
+
+  private LoadReport(
+      long tableVersion,
+      long endMillis,
+      long intervalNanos,
+      long busyNanos,
+      List<Listed> heaviest,
+      Traffic rest,
+      Traffic foreign) {
+    if (endMillis < 0 || intervalNanos <= 0 || busyNanos < 0) {
+      throw new IllegalArgumentException(
+          "invalid load report: its interval must be positive, and no time negative");
+    }
+    this.tableVersion = tableVersion;
+    this.endMillis = endMillis;
+    this.intervalNanos = intervalNanos;
+    this.busyNanos = busyNanos;
+    this.heaviest = List.copyOf(heaviest);
+    this.rest = rest;
+    this.foreign = foreign;
+  }
+
+  /**
+   * Sums up an interval. The arrays are not kept.
+   *
+   * @param table the table that the member knew when the interval <em>began</em>
+   * @param member the member's id
+   * @param endMillis when the interval ended, on the clock that {@link Balancer#next} is given
+   * @param interval how long it lasted
+   * @param busy how long the member's event loops worked in it, summed over the loops
+   * @param requests the interval's requests by slot, for all 16,384, whoever owns them
+   * @param bytes the bytes of those requests and their replies, by slot
+   */
+  public static LoadReport of(
+      SlotTable table,
+      String member,
+      long endMillis,
+      Duration interval,
+      Duration busy,
+      long[] requests,
+      long[] bytes) {
+    if (requests.length != HashSlot.COUNT || bytes.length != HashSlot.COUNT) {
+      throw new IllegalArgumentException("requests and bytes must have one count for each slot");
+    }
+    List<Listed> own =
+        table.servedBy(member).stream()
+            .filter(slot -> requests[slot] != 0 || bytes[slot] != 0)
+            .mapToObj(slot -> new Listed(slot, new Traffic(requests[slot], bytes[slot])))
+            .sorted(Comparator.comparingDouble(listed -> -listed.traffic().work()))
+            .toList();
+    List<Listed> heaviest = own.subList(0, Math.min(own.size(), MAX_LISTED));
+    Traffic served = sum(own);
+    return new LoadReport(
+        table.version(),
+        endMillis,
+        interval.toNanos(),
+        busy.toNanos(),
+        heaviest,
+        sum(own.subList(heaviest.size(), own.size())),
+        new Traffic(
+            Arrays.stream(requests).sum() - served.requests(),
+            Arrays.stream(bytes).sum() - served.bytes()));
+  }
+
+  private static Traffic sum(List<Listed> slots) {
+    return new Traffic(
+        slots.stream().mapToLong(listed -> listed.traffic().requests()).sum(),
+        slots.stream().mapToLong(listed -> listed.traffic().bytes()).sum());
+  }
+
+  /**
+   * Reads what {@link #encode} wrote.
+   *
+   * @throws IllegalArgumentException if the bytes are not a whole, consistent report
+   */
+  public static LoadReport decode(byte[] bytes) {
+    Decoder in = new Decoder("load report", FORMAT, bytes);
+    long tableVersion = in.number();
+    long endMillis = in.number();
+    long intervalNanos = in.number();
+    long busyNanos = in.number();
+    Traffic rest = new Traffic(in.number(), in.number());
+    Traffic foreign = new Traffic(in.number(), in.number());
+    List<Listed> heaviest = new ArrayList<>();
+    BitSet seen = new BitSet();
+    for (int left = in.number("the number of slots", 0, MAX_LISTED); left > 0; left--) {
+      int slot = in.number("a slot", 0, HashSlot.COUNT - 1);
+      in.require(!seen.get(slot), "it lists a slot twice");
+      seen.set(slot);
+      heaviest.add(new Listed(slot, new Traffic(in.number(), in.number())));
+    }
+    in.end();
+    return new LoadReport(
+        tableVersion, endMillis, intervalNanos, busyNanos, heaviest, rest, foreign);
+  }
+
+  /** Returns the report as bytes, which are not text: under 1 kB as a rule, and never 2.7 kB. */
+  public byte[] encode() {
+    Encoder out = new Encoder(FORMAT);
+    out.number(tableVersion).number(endMillis).number(intervalNanos).number(busyNanos);
+    out.number(rest.requests()).number(rest.bytes());
+    out.number(foreign.requests()).number(foreign.bytes());
+    out.number(heaviest.size());
+    for (Listed listed : heaviest) {
+      out.number(listed.slot());
+      out.number(listed.traffic().requests()).number(listed.traffic().bytes());
+    }
+    return out.toBytes();
+  }
+
+  /** Returns the version of the table that it was measured under. */
+  public long tableVersion() {
+    return tableVersion;
+  }
+
+  public long endMillis() {
+    return endMillis;
+  }
+
+  /** Returns how many event loops the member kept busy: 0.5 is one loop for half the time. */
+  public double load() {
+    return (double) busyNanos / intervalNanos;
+  }
+
+  public double requestsPerSecond() {
+    return perSecond(requests());
+  }
+
+  double requests() {
+    return heaviest.stream().mapToDouble(listed -> listed.traffic().requests()).sum()
+        + rest.requests()
+        + foreign.requests();
+  }
+
+  List<Listed> heaviest() {
+    return heaviest;
+  }
+
+  /** Returns all its work, as requests a second; so do the three methods that follow. */
+  double work() {
+    return heaviest.stream().mapToDouble(this::workOf).sum() + restWork() + foreignWork();
+  }
+
+  double workOf(Listed listed) {
+    return perSecond(listed.traffic().work());
+  }
+
+  double restWork() {
+    return perSecond(rest.work());
+  }
+
+  double foreignWork() {
+    return perSecond(foreign.work());
+  }
+
+  private double perSecond(double count) {
+    return count * 1e9 / intervalNanos;
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof LoadReport report && Arrays.equals(encode(), report.encode());
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(tableVersion, endMillis, busyNanos);
+  }
+}
