@@ -19,6 +19,7 @@ class LayersTest {
               "embedded",
               "session",
               "tier",
+              "tier.placement",
               "heat",
               "origin",
               "command",

@@ -1,6 +1,7 @@
 package dev.heatsink.admin;
 
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.tier.Listing;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpMethod;
@@ -10,12 +11,16 @@ import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the admin port on the calling verticle's loop. */
 public final class AdminServer {
   private static final String TEXT = "text/plain; charset=utf-8";
-  private static final String PATHS = "/health/live\n/health/ready\n/api/hot-keys\n/metrics\n";
+  private static final String PATHS =
+      "/health/live\n/health/ready\n/api/hot-keys\n/api/ring\n/metrics\n";
+  private static final String JSON = "application/json";
+  private static final long MAX_LOADS_MILLIS = 1000;
 
   private final NodeStatus node;
   private final Metrics metrics;
@@ -35,6 +40,10 @@ public final class AdminServer {
   }
 
   private void handle(HttpServerRequest request) {
+    if ("/api/drain".equals(request.path())) {
+      drain(request);
+      return;
+    }
     if (!HttpMethod.GET.equals(request.method()) && !HttpMethod.HEAD.equals(request.method())) {
       request.response().putHeader("Allow", "GET, HEAD");
       respond(request, 405, TEXT, "Only GET and HEAD are served\n");
@@ -51,9 +60,59 @@ public final class AdminServer {
           respond(request, 200, "text/plain; version=0.0.4; charset=utf-8", metrics.scrape());
       case "/api/hot-keys" ->
           node.hotKeys()
-              .onSuccess(keys -> respond(request, 200, "application/json", json(keys)))
+              .onSuccess(keys -> respond(request, 200, JSON, json(keys)))
               .onFailure(failure -> respond(request, 503, TEXT, "The node is stopping\n"));
+      case "/api/ring" -> ring(request);
       default -> respond(request, 404, TEXT, "Not found. This port serves:\n" + PATHS);
+    }
+  }
+
+  private void ring(HttpServerRequest request) {
+    Future.fromCompletionStage(node.tier().statusWithLoads(), Vertx.currentContext())
+        .timeout(MAX_LOADS_MILLIS, TimeUnit.MILLISECONDS)
+        .otherwise(slow -> node.tier().status())
+        .onSuccess(ring -> respond(request, 200, JSON, RingJson.of(ring).encode() + "\n"));
+  }
+
+  private void drain(HttpServerRequest request) {
+    String objection = LocalRequests.objection(request);
+    if (!HttpMethod.POST.equals(request.method())) {
+      request.response().putHeader("Allow", "POST");
+      respond(request, 405, TEXT, "Only POST is served\n");
+    } else if (objection != null) {
+      respond(request, 403, TEXT, "The request is refused: " + objection + "\n");
+    } else {
+      List<Listing> named = node.tier().find(nodeNamedIn(request));
+      switch (named.size()) {
+        case 0 -> respond(request, 404, TEXT, "No node of this tier has that address or id\n");
+        case 1 -> drain(request, named.get(0));
+        default -> respond(request, 409, TEXT, "Several nodes match; give more of the id\n");
+      }
+    }
+  }
+
+  private void drain(HttpServerRequest request, Listing member) {
+    JsonObject accepted =
+        new JsonObject()
+            .put("id", member.id())
+            .put("address", member.address())
+            .put("self", member.id().equals(node.tier().status().self()));
+    Future.fromCompletionStage(node.tier().drain(member), Vertx.currentContext())
+        .onSuccess(
+            problem -> {
+              if (problem == null) {
+                respond(request, 202, JSON, accepted.encode() + "\n");
+              } else {
+                respond(request, 503, TEXT, "The directory cannot be changed: " + problem + "\n");
+              }
+            });
+  }
+
+  private static String nodeNamedIn(HttpServerRequest request) {
+    try {
+      return request.getParam("node", "");
+    } catch (IllegalArgumentException badlyEncoded) {
+      return "";
     }
   }
 

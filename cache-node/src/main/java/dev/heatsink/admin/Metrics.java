@@ -29,7 +29,14 @@ final class Metrics {
     counter("links.lost", "Links to the origin that broke or went silent", c -> c.linksLost);
     gauge("connections", "Open client connections", sum(c -> c.connections));
     gauge("copy.bytes", "Memory taken by copies", sum(c -> c.copyBytes));
-    gauge("ready", "1 if the origin answers", status -> status.problem() == null ? 1 : 0);
+    gauge("ready", "1 if the node should get clients", status -> status.problem() == null ? 1 : 0);
+    gauge("directory.up", "1 if the directory is in use", s -> s.tier().problem() == null ? 1 : 0);
+    gauge(
+        "directory.version", "The directory's version", status -> (double) status.tier().version());
+    gauge("tier.members", "Nodes in the tier", status -> status.tier().members().size());
+    FunctionCounter.builder("heatsink.slot.moves", node, s -> (double) s.tier().slotMoves())
+        .description("Slots that this node saw change their owner")
+        .register(registry);
     new JvmMemoryMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
   }

@@ -2,6 +2,7 @@ package dev.heatsink.admin;
 
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +16,6 @@ public interface NodeStatus {
   Future<List<HotKey>> hotKeys();
 
   List<Counters> counters();
+
+  Tier tier();
 }

@@ -41,7 +41,7 @@ public final class EmbeddedOrigin {
       sweep();
       return RespServer.listen(
               vertx, "127.0.0.1", 0, connection -> new Session(store, connection, ++lastClientId))
-          .onSuccess(bound -> port = bound);
+          .onSuccess(bound -> port = bound.port());
     }
 
     /** Removes expired keys in batches, so that clients are served in between. */

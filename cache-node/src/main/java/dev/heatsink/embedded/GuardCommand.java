@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** The script of a {@link Guard}, as {@code EVALSHA digest 1 key field value [count word...]...}. */
+/**
+ * The script of a {@link Guard}, as {@code EVALSHA digest 1 key field value [count word...]...}.
+ */
 final class GuardCommand {
   static final Operation OPERATION = new Operation("evalsha", -6, GROW, GuardCommand::run);
 

@@ -39,6 +39,11 @@ final class Session implements ConnectionHandler {
   }
 
   @Override
+  public boolean isIdle() {
+    return connection.inbox().size() == 0 && client.transaction == null;
+  }
+
+  @Override
   public void onClosed() {
     client.setTrackingMode(Client.TrackingMode.OFF);
   }

@@ -5,6 +5,7 @@ import dev.heatsink.core.copy.CopyBudget;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Key;
+import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.heat.HotKey.Treatment;
 import dev.heatsink.sketch.HeavyHitter;
 import dev.heatsink.sketch.HeavyHitters;
@@ -31,12 +32,13 @@ public final class Heat {
   /** A few such requests can make a key hot by bytes, so none may be missed. */
   private static final int ALWAYS_COUNTED_BYTES = 32 << 10;
 
-  private static final int MAX_LISTED_KEY_BYTES = 1024;
+  static final int MAX_LISTED_KEY_BYTES = 1024;
 
   private final Loop loop;
   private final Warmth warmth;
   private final CopyBudget budget;
   private final HeavyHitters hitters = HeavyHitters.builder().build();
+  private final WorkMeter meter = new WorkMeter();
   private final SplittableRandom random = new SplittableRandom();
   private int stride = 1;
   private int untilSample;
@@ -69,6 +71,8 @@ public final class Heat {
     for (byte[] key : keys) {
       hitters.record(Key.of(key).hash(), key, reads, weight - reads, bytes, loop.now());
     }
+    spec.forEachKey(
+        command, (same, argument) -> meter.add(HashSlot.of(command, argument), weight, bytes));
     keysThisPeriod += (long) weight * keys.size();
   }
 
@@ -84,6 +88,15 @@ public final class Heat {
     List<HeavyHitter> top = hitters.top(loop.tick());
     pin(top);
     return top.stream().map(this::describe).toList();
+  }
+
+  /** Returns what the loop has done since the last call. */
+  public Work takeWork() {
+    return meter.take(
+        hitters.top(loop.tick()).stream()
+            .filter(hitter -> budget.isCopied(Key.of(hitter.key())))
+            .map(hitter -> KeyHint.of(hitter.key()))
+            .toList());
   }
 
   private void pin(List<HeavyHitter> top) {

@@ -4,6 +4,9 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Key;
 import dev.heatsink.sketch.RecentCounts;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Decides which keys are worth copying or combining. It sees every request that goes to the origin
@@ -17,11 +20,15 @@ public final class Warmth {
   private static final int WARM_IN_LARGE_MGET = 64;
   private static final int READS_PER_WRITE = 3;
   private static final Duration WINDOW = Duration.ofMillis(500);
+  private static final int MAX_EXPECTED = 4096;
+  private static final long EXPECTED_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final Loop loop;
   private final RecentCounts reads = new RecentCounts(1 << 15, 3, WINDOW);
   private final RecentCounts writes = new RecentCounts(1 << 15, 3, WINDOW);
   private final RecentCounts batches = new RecentCounts(1 << 13, 3, WINDOW);
+  private final Set<KeyHint> expected = new HashSet<>();
+  private long expectedUntil;
 
   public Warmth(Loop loop) {
     this.loop = loop;
@@ -34,7 +41,26 @@ public final class Warmth {
    */
   public boolean countRead(Key key, int keys) {
     long needed = Math.min(WARM_IN_LARGE_MGET, WARM * (keys + 1L) / 2);
-    return reads.add(key.hash(), loop.now()) >= needed;
+    return reads.add(key.hash(), loop.now()) >= needed || wasExpected(key);
+  }
+
+  /** Makes keys that were hot on another node count as warm at their first read here. */
+  public void expect(List<KeyHint> keys) {
+    for (KeyHint key : keys) {
+      if (expected.size() < MAX_EXPECTED && expected.add(key)) {
+        expectedUntil = loop.tick() + EXPECTED_NANOS;
+      }
+    }
+  }
+
+  private boolean wasExpected(Key key) {
+    if (expected.isEmpty()) {
+      return false;
+    }
+    if (loop.now() > expectedUntil) {
+      expected.clear();
+    }
+    return key.length() <= Heat.MAX_LISTED_KEY_BYTES && expected.remove(KeyHint.of(key.bytes()));
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.embedded.EmbeddedOrigin;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
@@ -20,7 +21,10 @@ public final class Node implements AutoCloseable {
   private final Vertx vertx;
   private final String origin;
   private final int port;
+  private final int clusterPort;
   private final int adminPort;
+  private final Supervisor supervisor;
+  private final Promise<Void> finished = Promise.promise();
 
   private Node(Vertx vertx, NodeSettings settings) {
     this.vertx = vertx;
@@ -33,10 +37,12 @@ public final class Node implements AutoCloseable {
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    Supervisor supervisor = new Supervisor(settings, uri, commands, workers);
+    supervisor = new Supervisor(settings, uri, commands, workers);
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
+    clusterPort = workers.get(0).clusterPort();
     adminPort = supervisor.port();
+    supervisor.whenDrained().onSuccess(finished::tryComplete);
   }
 
   /**
@@ -68,6 +74,11 @@ public final class Node implements AutoCloseable {
     return port;
   }
 
+  /** Returns the port for cluster clients, or 0 if there is none. */
+  public int clusterPort() {
+    return clusterPort;
+  }
+
   public int adminPort() {
     return adminPort;
   }
@@ -77,9 +88,29 @@ public final class Node implements AutoCloseable {
     return origin;
   }
 
-  /** Closes all connections. Requests in flight get no reply. */
+  /**
+   * Hands the node's slots over, lets its clients finish, and closes it, all within 26 s. It may be
+   * called while a drain is under way, or after one.
+   */
+  public void drain() {
+    synchronized (this) {
+      if (!finished.future().isComplete()) {
+        supervisor.drain();
+      }
+    }
+    awaitDrained();
+  }
+
+  /** Waits until the node has drained, whoever asked it to, and closes it. */
+  public void awaitDrained() {
+    finished.future().await();
+    close();
+  }
+
+  /** Closes all connections. Requests in flight get no reply, and to the tier the node has died. */
   @Override
-  public void close() {
+  public synchronized void close() {
+    finished.tryComplete();
     vertx.close().await();
   }
 

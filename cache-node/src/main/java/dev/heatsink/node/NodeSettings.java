@@ -1,5 +1,7 @@
 package dev.heatsink.node;
 
+import dev.heatsink.tier.Listing;
+import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -22,6 +24,14 @@ public final class NodeSettings {
   final int port;
   final String adminBind;
   final int adminPort;
+  final String tier;
+  final String advertise;
+  final String zone;
+  final int weight;
+
+  /** Null if there is none. */
+  final @Nullable Integer clusterPort;
+
   final int threads;
   final Map<String, Duration> maxStaleness;
   final long copyMemory;
@@ -34,6 +44,11 @@ public final class NodeSettings {
     port = builder.port;
     adminBind = builder.adminBind.getHostAddress();
     adminPort = builder.adminPort;
+    tier = builder.tier;
+    advertise = builder.advertise == null ? Hosts.reachableAt(builder.bind) : builder.advertise;
+    zone = builder.zone;
+    weight = builder.weight;
+    clusterPort = builder.clusterPort;
     threads = builder.threads;
     maxStaleness = Map.copyOf(builder.maxStaleness);
     copyMemory = builder.copyMemory;
@@ -53,6 +68,11 @@ public final class NodeSettings {
     private int port = 6380;
     private InetAddress adminBind = InetAddress.getLoopbackAddress();
     private int adminPort = 8380;
+    private String tier = "default";
+    private @Nullable String advertise;
+    private String zone = "";
+    private int weight = 1;
+    private @Nullable Integer clusterPort;
     private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
     private final Map<String, Duration> maxStaleness = new HashMap<>();
     private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
@@ -89,6 +109,39 @@ public final class NodeSettings {
     /** Sets the admin port: 8380 by default, or 0 for any that is free. */
     public Builder adminPort(int port) {
       adminPort = checkPort(port);
+      return this;
+    }
+
+    /** Names the tier, "default" by default. Nodes with one origin and one name form a ring. */
+    public Builder tier(String name) {
+      tier = Listing.checkName(name);
+      return this;
+    }
+
+    /** Sets the host at which clients reach this node; by default the address that it binds. */
+    public Builder advertise(String host) {
+      String bare = Listing.checkHost(host.replaceFirst("^\\[(.*:.*)]$", "$1"));
+      InetAddress literal = NetUtil.createInetAddressFromIpAddressString(bare);
+      check(literal == null || !literal.isAnyLocalAddress(), "no client can connect to " + bare);
+      advertise = bare;
+      return this;
+    }
+
+    /** Names what this node may fail together with. A hot slot is spread across zones. */
+    public Builder zone(String name) {
+      zone = Listing.checkName(name);
+      return this;
+    }
+
+    /** Sets this node's share of the slots and the load, relative to the others; 1 by default. */
+    public Builder weight(int weight) {
+      this.weight = Listing.checkWeight(weight);
+      return this;
+    }
+
+    /** Opens a port that shows the tier as a Redis Cluster, or with 0 any that is free. */
+    public Builder clusterPort(int port) {
+      clusterPort = checkPort(port);
       return this;
     }
 
@@ -147,6 +200,11 @@ public final class NodeSettings {
       check(
           port == 0 || port != adminPort || !bind.equals(adminBind),
           "port and admin-port must differ, but both are " + port);
+      if (clusterPort != null && clusterPort != 0) {
+        check(
+            clusterPort != port && (clusterPort != adminPort || !bind.equals(adminBind)),
+            "cluster-port must differ from port and admin-port, but is " + clusterPort + " too");
+      }
       return new NodeSettings(this);
     }
 

@@ -6,16 +6,20 @@ import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.origin.OriginMonitor;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
-import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The admin loop: watches the origin and serves the admin port, away from the request path. */
+/**
+ * The admin loop: watches the origin, keeps up with the tier and serves the admin port, away from
+ * the request path.
+ */
 @SuppressWarnings("NullAway.Init") // start sets the fields, once the loop is known
 final class Supervisor extends VerticleBase implements NodeStatus {
   private static final long CHECK_MILLIS = 500;
@@ -26,6 +30,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private final List<Worker> workers;
   private Dialer dialer;
   private OriginMonitor monitor;
+  private TierKeeper keeper;
   private int port;
 
   Supervisor(NodeSettings settings, OriginUri uri, CommandTable commands, List<Worker> workers) {
@@ -41,8 +46,11 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     dialer =
         new Dialer(new Loop(RespServer.loopOf(context)), uri.address(), settings.originTimeout);
     monitor = new OriginMonitor(dialer, commands, uri.credentials(), settings.passwordRequired);
+    keeper = new TierKeeper(context, settings, monitor, workers);
     vertx.setPeriodic(CHECK_MILLIS, timer -> monitor.check());
-    return Future.fromCompletionStage(monitor.check(), context).compose(checked -> listen());
+    return Future.fromCompletionStage(monitor.check(), context)
+        .compose(checked -> listen())
+        .compose(listening -> keeper.join());
   }
 
   // An origin that is merely down may come back, so the node starts, and is not ready.
@@ -68,18 +76,32 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     return port;
   }
 
+  /** Any thread may ask for a drain. */
+  void drain() {
+    keeper.drain();
+  }
+
+  Future<Void> whenDrained() {
+    return keeper.whenDrained();
+  }
+
+  @Override
+  public Tier tier() {
+    return keeper.tier();
+  }
+
   @Override
   public @Nullable String problem() {
+    if (keeper.isDraining()) {
+      return "the node is draining";
+    }
     OriginMonitor.Problem problem = monitor.problem();
     return problem == null ? null : problem.description();
   }
 
   @Override
   public Future<List<HotKey>> hotKeys() {
-    Promise<List<List<HotKey>>> lists = Promise.promise();
-    Future.all(workers.stream().map(Worker::busiestKeys).toList())
-        .onSuccess(all -> context.runOnContext(nothing -> lists.complete(all.list())));
-    return lists.future().map(HotKey::merge);
+    return Worker.askAll(workers, Heat::busiestKeys, context).map(HotKey::merge);
   }
 
   @Override

@@ -9,24 +9,37 @@ import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
-import dev.heatsink.heat.HotKey;
+import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origin;
+import dev.heatsink.server.Connection;
+import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.session.Sessions;
+import dev.heatsink.tier.ClusterView;
+import dev.heatsink.tier.Listing;
+import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
+import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One event loop that serves clients. It owns its connections, links, copies and sketches, and on
- * the request path shares only the command table and the pause of copies, which it just reads.
+ * the request path shares only the command table, the pause of copies and the cluster's view, which
+ * it just reads.
  */
 @SuppressWarnings("NullAway.Init") // start sets the fields, once the loop is known
 final class Worker extends VerticleBase {
   /** Asks Vert.x for one free port that all workers share. */
   private static final int ANY_SHARED_PORT = -1;
+
+  private static final int ANY_SHARED_CLUSTER_PORT = -2;
 
   private static final long IDLE_CHECK_MILLIS = 5000;
 
@@ -37,7 +50,10 @@ final class Worker extends VerticleBase {
   private Loop loop;
   private Dialer dialer;
   private Heat heat;
-  private int port;
+  private Warmth warmth;
+  private RespServer server;
+  private @Nullable RespServer clusterServer;
+  private volatile ClusterView view;
 
   Worker(NodeSettings settings, OriginUri uri, CommandTable commands, CopyPause pause) {
     this.settings = settings;
@@ -53,16 +69,38 @@ final class Worker extends VerticleBase {
     CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
     Origin origin = new Origin(loop, dialer, commands, policy, settings.passwordRequired);
-    Warmth warmth = new Warmth(loop);
+    warmth = new Warmth(loop);
     heat = new Heat(loop, warmth, budget);
     Sessions sessions = new Sessions(loop, commands, origin, warmth, heat, pause);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> origin.closeIdleLinks());
-    int wanted = settings.port == 0 ? ANY_SHARED_PORT : settings.port;
-    return RespServer.listen(vertx, settings.bind, wanted, sessions::open)
-        .recover(failure -> Node.cannotListen(settings.bind, settings.port, "--port", failure))
-        .onSuccess(actual -> port = actual);
+    return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
+        .onSuccess(listening -> server = listening)
+        .compose(listening -> listenForCluster(sessions));
+  }
+
+  private Future<?> listenForCluster(Sessions sessions) {
+    standAlone();
+    if (settings.clusterPort == null) {
+      return Future.succeededFuture();
+    }
+    return listen("--cluster-port", settings.clusterPort, ANY_SHARED_CLUSTER_PORT, sessions::open)
+        .onSuccess(
+            listening -> {
+              clusterServer = listening;
+              standAlone();
+            });
+  }
+
+  private Future<RespServer> listen(
+      String option, int port, int anyPort, Function<Connection, ConnectionHandler> handlers) {
+    return RespServer.listen(vertx, settings.bind, port == 0 ? anyPort : port, handlers)
+        .recover(failure -> Node.cannotListen(settings.bind, port, option, failure));
+  }
+
+  private void standAlone() {
+    view = ClusterView.alone(listing().id(), settings.advertise, clusterPort());
   }
 
   @Override
@@ -72,17 +110,60 @@ final class Worker extends VerticleBase {
   }
 
   int port() {
-    return port;
+    return server.port();
+  }
+
+  /** Returns 0 if there is none. */
+  int clusterPort() {
+    return clusterServer == null ? 0 : clusterServer.port();
+  }
+
+  Listing listing() {
+    return Listing.of(settings.advertise, port(), clusterPort(), settings.zone, settings.weight);
   }
 
   Counters counters() {
     return loop.counters();
   }
 
-  /** Any thread may ask; the answer is made on this worker's loop. */
-  Future<List<HotKey>> busiestKeys() {
-    Promise<List<HotKey>> keys = Promise.promise();
-    context.runOnContext(nothing -> keys.complete(heat.busiestKeys()));
-    return keys.future();
+  boolean hasClusterClients() {
+    return clusterServer != null && clusterServer.hasClients();
+  }
+
+  ClusterView view() {
+    return view;
+  }
+
+  /** Any thread may call this, and the two methods that follow. */
+  void show(ClusterView next) {
+    view = next;
+  }
+
+  void expect(List<KeyHint> keys) {
+    context.runOnContext(nothing -> warmth.expect(keys));
+  }
+
+  /** Stops accepting, and completes when every client is closed, which is within the limit. */
+  Future<?> shutDown(Duration limit) {
+    return Future.join(
+        Stream.of(server, clusterServer)
+            .filter(Objects::nonNull)
+            .map(listening -> listening.shutDown(limit))
+            .toList());
+  }
+
+  /** Puts a question to each worker's heat on that worker's loop, and answers on the asker's. */
+  static <T> Future<List<T>> askAll(
+      List<Worker> workers, Function<Heat, T> question, Context asker) {
+    Promise<List<T>> answers = Promise.promise();
+    Future.all(workers.stream().map(worker -> worker.ask(question)).toList())
+        .onSuccess(all -> asker.runOnContext(nothing -> answers.complete(all.list())));
+    return answers.future();
+  }
+
+  private <T> Future<T> ask(Function<Heat, T> question) {
+    Promise<T> answer = Promise.promise();
+    context.runOnContext(nothing -> answer.complete(question.apply(heat)));
+    return answer.future();
   }
 }

@@ -12,6 +12,7 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -29,17 +30,21 @@ public final class Connection {
 
   private static final int MIN_CHUNK_BYTES = 256;
   private static final int CHUNK_BYTES = 64 << 10;
+  private static final long IDLE_CHECK_MILLIS = 2;
 
   private final Channel channel;
+  private final Events events;
   private final Inbox inbox = new Inbox();
   private final ChannelHandlerContext context;
   private @Nullable ByteBuf chunk;
   private int lastChunkBytes;
   private boolean open = true;
   private boolean backedUp;
+  private boolean takingInput = true;
 
   private Connection(Channel channel, Events events) {
     this.channel = channel;
+    this.events = events;
     channel.config().setWriteBufferWaterMark(BACKED_UP);
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
     String last = channel.pipeline().lastContext().name();
@@ -47,10 +52,12 @@ public final class Connection {
   }
 
   /** Takes over a channel's input, ahead of the last handler in its pipeline. */
-  public static void serve(Channel channel, Function<Connection, ConnectionHandler> handlers) {
+  public static Connection serve(
+      Channel channel, Function<Connection, ConnectionHandler> handlers) {
     Events events = new Events();
     events.connection = new Connection(channel, events);
     events.handler = handlers.apply(events.connection);
+    return events.connection;
   }
 
   public Inbox inbox() {
@@ -104,6 +111,26 @@ public final class Connection {
     }
   }
 
+  /**
+   * Closes as soon as nothing is in flight. From halfway to the limit on, input is dropped, so that
+   * a client that never pauses still gets the reply to every request that has run.
+   */
+  void closeWhenIdle(Duration limit) {
+    long halfway = System.nanoTime() + limit.toNanos() / 2;
+    Runnable check =
+        () -> {
+          takingInput = System.nanoTime() - halfway < 0;
+          if (open && events.handler.isIdle()) {
+            close();
+          }
+        };
+    Future<?> checks =
+        context
+            .executor()
+            .scheduleWithFixedDelay(check, 0, IDLE_CHECK_MILLIS, TimeUnit.MILLISECONDS);
+    channel.closeFuture().addListener(closed -> checks.cancel(false));
+  }
+
   /** Closes at once, dropping what the client has not read. */
   public void abort(String reason) {
     if (open) {
@@ -146,7 +173,7 @@ public final class Connection {
     public void channelRead(ChannelHandlerContext context, Object message) {
       ByteBuf bytes = (ByteBuf) message;
       try {
-        if (connection.open) {
+        if (connection.open && connection.takingInput) {
           connection.inbox.append(bytes);
         }
       } finally {

@@ -11,6 +11,9 @@ public interface ConnectionHandler {
   /** The client has read enough that the connection is no longer backed up. */
   void onDrained();
 
+  /** Returns whether closing now would cut no request short. */
+  boolean isIdle();
+
   /** The connection is gone; its inbox is emptied when this returns. */
   void onClosed();
 }

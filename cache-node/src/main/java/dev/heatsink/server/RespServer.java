@@ -8,6 +8,8 @@ import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
+import io.vertx.core.net.NetSocket;
+import java.time.Duration;
 import java.util.function.Function;
 
 /**
@@ -15,27 +17,54 @@ import java.util.function.Function;
  * channel of a socket and the loop of a context.
  */
 public final class RespServer {
-  private RespServer() {}
+  private final NetServer server;
+  private final Function<Connection, ConnectionHandler> handlers;
+
+  /** Only the loop writes it. */
+  private volatile int connections;
+
+  private RespServer(Vertx vertx, Function<Connection, ConnectionHandler> handlers) {
+    this.handlers = handlers;
+    server =
+        vertx.createNetServer(new NetServerOptions().setTcpNoDelay(true).setTcpKeepAlive(true));
+  }
 
   /**
    * Serves connections on the calling verticle's loop, until that verticle is undeployed. Verticles
-   * that listen on the same address take turns; to share a free port, they pass -1.
-   *
-   * @return the port
+   * that listen on the same address take turns; to share a free port, they pass the same negative
+   * number.
    */
-  public static Future<Integer> listen(
+  public static Future<RespServer> listen(
       Vertx vertx, String host, int port, Function<Connection, ConnectionHandler> handlers) {
-    return vertx
-        .createNetServer(new NetServerOptions().setTcpNoDelay(true).setTcpKeepAlive(true))
-        .connectHandler(
-            socket ->
-                Connection.serve(
-                    ((NetSocketInternal) socket).channelHandlerContext().channel(), handlers))
-        .listen(port, host)
-        .map(NetServer::actualPort);
+    RespServer made = new RespServer(vertx, handlers);
+    return made.server.connectHandler(made::accept).listen(port, host).map(made);
+  }
+
+  public int port() {
+    return server.actualPort();
+  }
+
+  public boolean hasClients() {
+    return connections > 0;
+  }
+
+  /**
+   * Stops accepting, and closes each connection when it has nothing in flight, or at the limit.
+   * Completes when all are closed.
+   */
+  public Future<Void> shutDown(Duration limit) {
+    return server.shutdown(limit);
   }
 
   public static EventLoop loopOf(Context context) {
     return ((ContextInternal) context).nettyEventLoop();
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate")
+  private void accept(NetSocket socket) {
+    connections++;
+    Connection connection =
+        Connection.serve(((NetSocketInternal) socket).channelHandlerContext().channel(), handlers);
+    socket.shutdownHandler(connection::closeWhenIdle).closeHandler(closed -> connections--);
   }
 }

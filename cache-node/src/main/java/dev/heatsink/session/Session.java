@@ -70,6 +70,11 @@ final class Session implements ConnectionHandler, Client {
   }
 
   @Override
+  public boolean isIdle() {
+    return lanes.inFlight() == 0 && inbox.size() == 0;
+  }
+
+  @Override
   public void onClosed() {
     loop.counters().connections--;
     lanes.abandon();

@@ -86,6 +86,8 @@ public final class ClusterView {
   }
 
   private static String quoted(Command command, int argument) {
-    return command.text(argument).substring(0, Math.min(command.length(argument), MAX_QUOTED_CHARS));
+    return command
+        .text(argument)
+        .substring(0, Math.min(command.length(argument), MAX_QUOTED_CHARS));
   }
 }

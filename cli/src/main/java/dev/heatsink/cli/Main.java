@@ -12,7 +12,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "heatsink",
     description = "A cache tier in front of Redis that takes the heat of hot keys.",
-    subcommands = {NodeCommand.class, DemoCommand.class})
+    subcommands = {NodeCommand.class, StatusCommand.class, DrainCommand.class, DemoCommand.class})
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -34,7 +34,7 @@ public final class Main {
         .setParameterExceptionHandler((misuse, arguments) -> explain(misuse))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
-              if (!(failure instanceof StartException)) {
+              if (!(failure instanceof StartException || failure instanceof AdminClient.Failure)) {
                 throw failure;
               }
               command.getErr().println("heatsink: " + failure.getMessage());

@@ -5,7 +5,6 @@ import dev.heatsink.node.NodeSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -14,7 +13,10 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Runs a node until the process is stopped. The defaults are those of {@link NodeSettings}. */
+/**
+ * Runs a node until it has drained, as SIGTERM makes it. The defaults are those of {@link
+ * NodeSettings}.
+ */
 @Command(name = "node", description = "Run a cache node in front of Redis.", sortOptions = false)
 final class NodeCommand implements Callable<Integer> {
   @Spec
@@ -44,6 +46,36 @@ final class NodeCommand implements Callable<Integer> {
       paramLabel = "N",
       description = "HTTP port for health, hot keys and metrics (8380).")
   @Nullable Integer adminPort;
+
+  @Option(
+      names = "--cluster-port",
+      paramLabel = "N",
+      description = "Port that shows the tier to clients as a Redis Cluster (none).")
+  @Nullable Integer clusterPort;
+
+  @Option(
+      names = "--tier",
+      paramLabel = "NAME",
+      description = "Nodes with one origin and one tier name form a ring (default).")
+  @Nullable String tier;
+
+  @Option(
+      names = "--advertise",
+      paramLabel = "HOST",
+      description = "Name or address at which clients reach this node (the one it binds).")
+  @Nullable String advertise;
+
+  @Option(
+      names = "--zone",
+      paramLabel = "NAME",
+      description = "What this node may fail together with, such as a rack (none).")
+  @Nullable String zone;
+
+  @Option(
+      names = "--weight",
+      paramLabel = "N",
+      description = "Its share of the slots and the load, relative to other nodes (1).")
+  @Nullable Integer weight;
 
   @Option(
       names = "--threads",
@@ -78,16 +110,16 @@ final class NodeCommand implements Callable<Integer> {
   boolean allowPasswordless;
 
   @Override
-  public Integer call() throws InterruptedException {
+  public Integer call() {
     Node node = Node.start(settings());
-    Runtime.getRuntime().addShutdownHook(new Thread(node::close));
+    Runtime.getRuntime().addShutdownHook(new Thread(node::drain));
     spec.commandLine()
         .getOut()
         .printf(
             "Heatsink is listening on port %d, in front of %s. Health, hot keys and metrics are on"
                 + " port %d.%n",
             node.port(), node.origin(), node.adminPort());
-    new CountDownLatch(1).await();
+    node.awaitDrained();
     return 0;
   }
 
@@ -98,6 +130,11 @@ final class NodeCommand implements Callable<Integer> {
     set("--port", port, builder::port);
     set("--admin-bind", adminBind, builder::adminBind);
     set("--admin-port", adminPort, builder::adminPort);
+    set("--cluster-port", clusterPort, builder::clusterPort);
+    set("--tier", tier, builder::tier);
+    set("--advertise", advertise, builder::advertise);
+    set("--zone", zone, builder::zone);
+    set("--weight", weight, builder::weight);
     set("--threads", threads, builder::threads);
     set("--copy-memory", copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
     set(

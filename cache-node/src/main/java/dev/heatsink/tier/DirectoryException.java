@@ -1,0 +1,52 @@
+package dev.heatsink.tier;
+
+import dev.heatsink.core.link.LinkException;
+import dev.heatsink.core.resp.Reply;
+import java.util.concurrent.CompletionException;
+
+/** The directory cannot be used just now. The message says why, and is safe to print. */
+final class DirectoryException extends RuntimeException {
+  private static final int MAX_QUOTED_CHARS = 200;
+
+  private final boolean denial;
+
+  DirectoryException(String reason) {
+    this(reason, false);
+  }
+
+  private DirectoryException(String reason, boolean denial) {
+    super(reason.replaceAll("[^ -~]", "?"), null, false, false);
+    this.denial = denial;
+  }
+
+  static DirectoryException refused(Reply error) {
+    String text = error.text();
+    // Redis 7.0 words a script's lack of a right as an ordinary error.
+    boolean denial = error.isError("NOAUTH") || error.isError("NOPERM") || text.contains("can't");
+    return new DirectoryException(
+        "the origin says "
+            + text.substring(0, Math.min(text.length(), MAX_QUOTED_CHARS))
+            + (denial ? " (give --origin a user with the rights that the directory needs)" : ""),
+        denial);
+  }
+
+  static DirectoryException from(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    if (cause instanceof DirectoryException known) {
+      return known;
+    }
+    return new DirectoryException(
+        cause instanceof LinkException lost
+            ? "the origin cannot be reached: " + lost.reason()
+            : String.valueOf(cause));
+  }
+
+  String reason() {
+    return String.valueOf(getMessage());
+  }
+
+  /** Returns whether it will last until somebody grants a right. */
+  boolean isDenial() {
+    return denial;
+  }
+}

@@ -1,0 +1,97 @@
+package dev.heatsink.tier;
+
+import static java.util.function.Function.identity;
+import static java.util.stream.Collectors.toMap;
+
+import dev.heatsink.core.route.HashSlot;
+import dev.heatsink.tier.Topology.Peer;
+import dev.heatsink.tier.placement.SlotTable;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Decides which slots the cluster port sends elsewhere. The admin loop owns it.
+ *
+ * <p>Two nodes that hold different versions must not send a client back and forth. So a node
+ * redirects only by a table that it saw to be current within {@link #TRUST_MILLIS}, and serves a
+ * slot that has changed hands for longer than that: by then nobody redirects by the table before.
+ */
+final class Redirects {
+  static final long TRUST_MILLIS = 3 * Tier.ROUND_MILLIS;
+  static final long GRACE_MILLIS = 4 * Tier.ROUND_MILLIS;
+
+  /** After this long, the table may name dead nodes, and no client should be shown it. */
+  static final long FORGET_MILLIS = 30_000;
+
+  private final Peer self;
+  private final long[] graceEnds = new long[HashSlot.COUNT];
+  private final ClusterView alone;
+  private Topology topology;
+  private SlotTable table = SlotTable.EMPTY;
+
+  Redirects(Listing self) {
+    this.self = peer(self);
+    topology = Topology.alone(this.self);
+    alone = new ClusterView(topology, new BitSet());
+  }
+
+  void adopt(long version, Edition edition, long nowMillis) {
+    Topology next = describe(version, edition);
+    for (int slot = 0; slot < HashSlot.COUNT; slot++) {
+      if (!next.owner(slot).equals(topology.owner(slot)) || helps(slot)) {
+        graceEnds[slot] = nowMillis + GRACE_MILLIS;
+      }
+    }
+    topology = next;
+    table = edition.table();
+  }
+
+  /** Returns the view for now, given how long ago the table was last seen to be current. */
+  ClusterView view(long nowMillis, long ageMillis) {
+    if (ageMillis >= FORGET_MILLIS) {
+      return alone;
+    }
+    BitSet redirected = new BitSet(HashSlot.COUNT);
+    for (int slot = 0; slot < HashSlot.COUNT && ageMillis < TRUST_MILLIS; slot++) {
+      redirected.set(slot, !topology.owner(slot).equals(self) && nowMillis >= graceEnds[slot]);
+    }
+    table.spread().keySet().stream().filter(this::helps).forEach(redirected::clear);
+    return new ClusterView(topology, redirected);
+  }
+
+  private boolean helps(int slot) {
+    return table.spread().getOrDefault(slot, List.of()).contains(self.id());
+  }
+
+  /** The slots of members without a cluster port are shown as those of members with one. */
+  private Topology describe(long version, Edition edition) {
+    List<Listing> reachable = edition.members().stream().filter(m -> m.clusterPort() != 0).toList();
+    if (reachable.isEmpty()) {
+      return Topology.alone(self);
+    }
+    Map<String, Peer> peers =
+        Stream.concat(Stream.of(self), reachable.stream().map(Redirects::peer))
+            .collect(toMap(Peer::id, identity(), (own, listed) -> own, TreeMap::new));
+    boolean allDraining = reachable.stream().allMatch(Listing::draining);
+    List<Peer> standIns =
+        reachable.stream()
+            .filter(member -> allDraining || !member.draining())
+            .map(member -> peers.getOrDefault(member.id(), self))
+            .toList();
+    return new Topology(
+        self,
+        version,
+        List.copyOf(peers.values()),
+        slot ->
+            peers.getOrDefault(
+                edition.table().owner(slot),
+                standIns.get(slot * standIns.size() / HashSlot.COUNT)));
+  }
+
+  private static Peer peer(Listing member) {
+    return new Peer(member.id(), member.host(), member.clusterPort());
+  }
+}

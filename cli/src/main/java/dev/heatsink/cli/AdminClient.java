@@ -1,0 +1,98 @@
+package dev.heatsink.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.vertx.core.json.DecodeException;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.List;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** The {@code --admin} option, and requests to the node that it names. */
+final class AdminClient {
+  private static final int TIMEOUT_MILLIS = 10_000;
+  private static final int MAX_BODY_BYTES = 16 << 20;
+
+  /** A request failed. The message says why, in words for the operator. */
+  static final class Failure extends RuntimeException {
+    Failure(String message) {
+      super(printable(message));
+    }
+  }
+
+  @Spec(Spec.Target.MIXEE)
+  @SuppressWarnings("NullAway.Init") // picocli sets it
+  CommandSpec spec;
+
+  @Option(
+      names = "--admin",
+      paramLabel = "URL",
+      description = "The admin port of any node of the tier (http://127.0.0.1:8380).")
+  URI admin = URI.create("http://127.0.0.1:8380");
+
+  JsonObject ring() {
+    return request("GET", "/api/ring", "nodes");
+  }
+
+  /** Asks a node to drain, and returns which node that is. */
+  JsonObject drain(String node) {
+    return request("POST", "/api/drain?node=" + URLEncoder.encode(node, UTF_8), "id");
+  }
+
+  static List<JsonObject> nodesOf(JsonObject ring) {
+    return ring.getJsonArray("nodes").stream().map(JsonObject.class::cast).toList();
+  }
+
+  /** Keeps what a server sent from steering the terminal. */
+  static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
+  }
+
+  private JsonObject request(String method, String path, String expectedField) {
+    if (admin.getHost() == null || !String.valueOf(admin.getScheme()).matches("https?")) {
+      throw new ParameterException(
+          spec.commandLine(), "--admin must be a URL such as http://127.0.0.1:8380");
+    }
+    String where = admin.getHost() + (admin.getPort() < 0 ? "" : ":" + admin.getPort());
+    try {
+      HttpURLConnection http =
+          (HttpURLConnection) admin.resolve(path).toURL().openConnection(Proxy.NO_PROXY);
+      http.setConnectTimeout(TIMEOUT_MILLIS);
+      http.setReadTimeout(TIMEOUT_MILLIS);
+      http.setInstanceFollowRedirects(false);
+      http.setRequestMethod(method);
+      http.setRequestProperty("X-Heatsink-Admin", "1");
+      int status = http.getResponseCode();
+      String body = bodyOf(http, status);
+      if (status >= 300) {
+        throw new Failure(
+            where + " answered " + status + ": " + body.lines().findFirst().orElse(""));
+      }
+      JsonObject json = new JsonObject(body);
+      if (!json.containsKey(expectedField)) {
+        throw new DecodeException();
+      }
+      return json;
+    } catch (IOException | IllegalArgumentException unreachable) {
+      throw new Failure(
+          "no admin port answers at %s (%s); name a running node with --admin"
+              .formatted(where, unreachable.getMessage()));
+    } catch (DecodeException foreign) {
+      throw new Failure(where + " is not the admin port of a Heatsink node");
+    }
+  }
+
+  private static String bodyOf(HttpURLConnection http, int status) throws IOException {
+    try (InputStream in = status >= 400 ? http.getErrorStream() : http.getInputStream()) {
+      return in == null ? "" : new String(in.readNBytes(MAX_BODY_BYTES), UTF_8);
+    }
+  }
+}
