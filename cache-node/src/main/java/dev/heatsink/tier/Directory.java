@@ -93,11 +93,11 @@ final class Directory {
         List.of(
             "HSET", DIRECTORY_KEY, beatOf(id), Long.toString(beat), reportOf(id), report.encode());
     return new Guard(DIRECTORY_KEY, field("format"), Integer.toString(FORMAT))
-        .run(origin, List.of(read(interest), write, KEEP_ALIVE))
+        .run(origin, List.of(write, KEEP_ALIVE, read(interest)))
         .thenApply(
             reply ->
                 ran(reply)
-                    ? glance(interest, reply.elements().get(0).elements())
+                    ? glance(interest, reply.elements().get(2).elements())
                     : new Glance(Head.NONE, Map.of(), Map.of()));
   }
 

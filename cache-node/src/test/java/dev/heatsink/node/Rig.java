@@ -5,6 +5,7 @@ import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.vertx.core.json.JsonObject;
 import dev.heatsink.testkit.FaultProxy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
@@ -39,10 +40,7 @@ final class Rig implements AutoCloseable {
     redis = RedisServer.start("--hz", "100", "--repl-diskless-sync-delay", "0");
     proxy = FaultProxy.to(redis.port());
     direct = connectToOrigin();
-    NodeSettings.Builder settings =
-        NodeSettings.builder().origin(proxy.uri()).port(0).adminPort(0).threads(1);
-    customize.accept(settings);
-    node = Node.start(settings.build());
+    node = startAnotherNode(customize);
   }
 
   static Rig start() {
@@ -51,6 +49,19 @@ final class Rig implements AutoCloseable {
 
   static Rig start(Consumer<NodeSettings.Builder> customize) {
     return new Rig(customize);
+  }
+
+  /** Starts a node on the same origin, which the caller has to close. */
+  Node startAnotherNode(Consumer<NodeSettings.Builder> customize) {
+    NodeSettings.Builder settings =
+        NodeSettings.builder().origin(proxy.uri()).port(0).adminPort(0).threads(1);
+    customize.accept(settings);
+    return Node.start(settings.build());
+  }
+
+  List<JsonObject> ringNodes() {
+    return new JsonObject(get("/api/ring").body())
+        .getJsonArray("nodes").stream().map(JsonObject.class::cast).toList();
   }
 
   /** Opens a connection to the node. */

@@ -96,6 +96,10 @@ final class Wire {
     return CompletableFuture.supplyAsync(task, runnable -> new Thread(runnable).start());
   }
 
+  static CompletableFuture<Void> runInBackground(Runnable task) {
+    return CompletableFuture.runAsync(task, runnable -> new Thread(runnable).start());
+  }
+
   /** Runs a task on several threads at once and returns what each returned. */
   static <T> List<T> inParallel(int threads, Supplier<T> task) {
     return Stream.generate(() -> inBackground(task)).limit(threads).toList().stream()
