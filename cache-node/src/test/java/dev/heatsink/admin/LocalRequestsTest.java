@@ -20,7 +20,8 @@ class LocalRequestsTest {
     "127.0.0.1, localhost, true, true, web page",
     "127.0.0.1, localhost, false, false, X-Heatsink-Admin"
   })
-  void anyoneElseIsToldWhyNot(String peer, String host, boolean origin, boolean header, String why) {
+  void anyoneElseIsToldWhyNot(
+      String peer, String host, boolean origin, boolean header, String why) {
     assertThat(LocalRequests.objection(peer, host, origin, header)).contains(why);
   }
 }

@@ -58,13 +58,13 @@ class AdminIntegrationTest {
     run(client, "GET k");
     long requests = rig.metric("heatsink_requests_total");
     long sent = rig.metric("heatsink_origin_commands_total");
-    long received = rig.originInfo("total_commands_processed");
+    long received = rig.originCommands();
 
     for (int i = 0; i < 20; i++) {
       repeat(client, 50, "GET k");
     }
 
-    long originSaw = rig.originInfo("total_commands_processed") - received;
+    long originSaw = rig.originCommands() - received;
     assertThat(rig.metric("heatsink_requests_total") - requests).isEqualTo(1000);
     assertThat(rig.metric(Rig.COPY_HITS)).isBetween(1000 - originSaw - 50, 1000L);
     // The origin also counts this test's INFO, and either side may count an idle link's PING.

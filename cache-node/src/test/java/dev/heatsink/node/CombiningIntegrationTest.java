@@ -90,14 +90,14 @@ class CombiningIntegrationTest {
   void aRateLimitersPairsCostTheOriginLittle() {
     RIG.combine(client, "INCR limit");
     RIG.onOrigin("DEL limit");
-    long before = RIG.originInfo("total_commands_processed");
+    long before = RIG.originCommands();
 
     client.sendRaw(frames("INCR limit", "EXPIRE limit 1000").repeat(100));
 
     for (int i = 1; i <= 100; i++) {
       assertThat(read(client, 2)).containsExactly(integer(i), integer(1));
     }
-    assertThat(RIG.originInfo("total_commands_processed") - before).isLessThan(50);
+    assertThat(RIG.originCommands() - before).isLessThan(50);
     assertThat(number(RIG.askOrigin("TTL limit"))).isBetween(900L, 1000L);
   }
 

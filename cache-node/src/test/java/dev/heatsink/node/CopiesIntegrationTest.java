@@ -36,13 +36,13 @@ class CopiesIntegrationTest {
   void theOriginHardlyFeelsAHotKey() {
     rig.onOrigin("SET k v");
     rig.copy(client, "GET k");
-    long before = rig.originInfo("total_commands_processed");
+    long before = rig.originCommands();
 
     for (int i = 0; i < 100; i++) {
       assertThat(repeat(client, 64, "GET k")).containsOnly(bulk("v"));
     }
 
-    assertThat(rig.originInfo("total_commands_processed") - before).isLessThan(6400 / 20);
+    assertThat(rig.originCommands() - before).isLessThan(6400 / 20);
   }
 
   @Test

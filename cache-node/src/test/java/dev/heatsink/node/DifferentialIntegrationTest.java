@@ -2,10 +2,10 @@ package dev.heatsink.node;
 
 import static dev.heatsink.node.Rig.COMBINED_WRITES;
 import static dev.heatsink.node.Rig.COPY_HITS;
-import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.frames;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
 import java.util.ArrayList;
@@ -48,7 +48,13 @@ class DifferentialIntegrationTest {
   @AfterEach
   void repliesAndDataAreTheSame() {
     assertThat(differences).isEmpty();
-    assertThat(call(behindNode, "DEBUG DIGEST")).isEqualTo(call(behindBare, "DEBUG DIGEST"));
+    assertThat(digestOfData(behindNode)).isEqualTo(digestOfData(behindBare));
+  }
+
+  private static String digestOfData(RawClient origin) {
+    String delete = "DEL " + Housekeeping.DIRECTORY_KEY;
+    String results = Wire.pipeline(origin, "MULTI", delete, "DEBUG DIGEST", "EXEC").get(3);
+    return results.substring(results.indexOf('+'));
   }
 
   @ParameterizedTest(name = "seed {0}")

@@ -5,10 +5,10 @@ import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.repeat;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.vertx.core.json.JsonObject;
 import dev.heatsink.testkit.FaultProxy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import io.vertx.core.json.JsonObject;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A Redis, a node in front of it, and a proxy between the two. Closing it closes its clients. */
 final class Rig implements AutoCloseable {
@@ -93,7 +94,21 @@ final class Rig implements AutoCloseable {
 
   /** Returns a number from the origin's INFO; for a {@code cmdstat_} field, the calls. */
   long originInfo(String field) {
+    return field(askOrigin("INFO all"), field);
+  }
+
+  /**
+   * Returns the commands that the origin has run, but for those of the kinds the directory uses.
+   */
+  long originCommands() {
     String info = askOrigin("INFO all");
+    return field(info, "total_commands_processed")
+        - Stream.of("eval", "evalsha", "hget", "hmget", "hset", "pexpire")
+            .mapToLong(command -> field(info, "cmdstat_" + command))
+            .sum();
+  }
+
+  private static long field(String info, String field) {
     Matcher line =
         Pattern.compile("(?m)^" + Pattern.quote(field) + ":(?:calls=)?(\\d+)").matcher(info);
     if (line.find()) {

@@ -75,10 +75,11 @@ class SpringDataIntegrationTest {
   @Test
   void scriptIsLoadedWhenTheOriginDoesNotKnowIt() {
     RedisScript<Long> script = RedisScript.of("return redis.call('incr', KEYS[1])", Long.class);
+    long loads = RIG.originInfo("cmdstat_eval");
 
     assertThat(template.execute(script, List.of("scripted"))).isEqualTo(1);
     assertThat(template.execute(script, List.of("scripted"))).isEqualTo(2);
-    assertThat(RIG.originInfo("cmdstat_eval")).isEqualTo(1);
+    assertThat(RIG.originInfo("cmdstat_eval")).isEqualTo(loads + 1);
   }
 
   @Test

@@ -4,8 +4,8 @@ import static dev.heatsink.node.Wire.OK;
 import static dev.heatsink.node.Wire.bulks;
 import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.eventually;
-import static dev.heatsink.node.Wire.runInBackground;
 import static dev.heatsink.node.Wire.repeat;
+import static dev.heatsink.node.Wire.runInBackground;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -78,14 +78,17 @@ class TierIntegrationTest {
 
   @Test
   void theNewOwnerCopiesAHotKeyAtItsFirstRead() {
-    List<List<String>> reads = IntStream.range(0, 40).mapToObj(i -> List.of("GET", "k" + i)).toList();
+    List<List<String>> reads =
+        IntStream.range(0, 40).mapToObj(i -> List.of("GET", "k" + i)).toList();
     try (Node second = rig.startAnotherNode(settings -> {});
         RawClient client = RawClient.connect(second.port())) {
       String address = "127.0.0.1:" + second.port();
       eventually()
-          .until(() -> client.pipeline(reads), replies -> listed(address).getInteger("slots") > 6000);
+          .until(
+              () -> client.pipeline(reads), replies -> listed(address).getInteger("slots") > 6000);
       CompletableFuture<?> drained = runInBackground(second::drain);
-      eventually().until(() -> client.pipeline(reads), r -> listed(address).getInteger("slots") == 0);
+      eventually()
+          .until(() -> client.pipeline(reads), r -> listed(address).getInteger("slots") == 0);
 
       rig.connect().pipeline(reads);
 

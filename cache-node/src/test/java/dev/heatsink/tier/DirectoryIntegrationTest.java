@@ -76,7 +76,8 @@ class DirectoryIntegrationTest {
     }
     int alive = tier.running.size();
 
-    long waited = tier.until(() -> tier.running.stream().allMatch(m -> m.slotCounts().size() == alive));
+    long waited =
+        tier.until(() -> tier.running.stream().allMatch(m -> m.slotCounts().size() == alive));
 
     assertThat(waited).isBetween(2000L, 4500L);
     assertThat(tier.running).filteredOn(Member::leads).hasSize(1);
