@@ -89,7 +89,7 @@ class LinkFailureIntegrationTest {
     rig.combine(client, "INCR n");
     rig.onOrigin("CLIENT PAUSE 60000 WRITE");
     client.sendRaw(frames("INCR n", "RPUSH log entry").repeat(50));
-    rig.awaitOriginInfo("blocked_clients", 1);
+    rig.awaitOriginInfo("blocked_clients", 2); // these writes, and the node's to its directory
 
     rig.restartOrigin();
 
