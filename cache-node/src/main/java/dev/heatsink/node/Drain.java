@@ -27,6 +27,9 @@ final class Drain {
   /** With no request for this long, clients are taken to have moved away. */
   private static final long QUIET_MILLIS = 1500;
 
+  /** Lets a cluster client that asks for the slots every 5 s, as Redisson does, see them gone. */
+  private static final long REFRESH_MILLIS = 6000;
+
   private static final long CHECK_MILLIS = 50;
 
   private final Context context;
@@ -37,7 +40,7 @@ final class Drain {
   private final Promise<Void> over = Promise.promise();
   private boolean started;
   private long quietAt;
-  private long redirectedAt;
+  private long refreshedAt;
 
   Drain(Context context, Tier tier, List<Worker> workers, LongSupplier clock) {
     this.context = context;
@@ -82,14 +85,13 @@ final class Drain {
         });
   }
 
-  // A cluster client that is silent now gets its chance to be redirected, or to refresh by itself.
   private boolean haveClientsMoved() {
     long now = clock.getAsLong();
     if (tier.hasHeir() && tier.ownsSlots()) {
-      redirectedAt = now + Tier.GRACE_MILLIS + QUIET_MILLIS;
+      refreshedAt = now + REFRESH_MILLIS;
     }
     return now >= quietAt
-        && (now >= redirectedAt || workers.stream().noneMatch(Worker::hasClusterClients));
+        && (now >= refreshedAt || workers.stream().noneMatch(Worker::hasClusterClients));
   }
 
   // Until they have heard, the others still send cluster clients here.

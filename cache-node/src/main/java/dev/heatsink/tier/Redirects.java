@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class Redirects {
   static final long TRUST_MILLIS = 3 * Tier.ROUND_MILLIS;
-  static final long GRACE_MILLIS = 4 * Tier.ROUND_MILLIS;
+  private static final long GRACE_MILLIS = 4 * Tier.ROUND_MILLIS;
 
   /** After this long, the table may name dead nodes, and no client should be shown it. */
   static final long FORGET_MILLIS = 30_000;

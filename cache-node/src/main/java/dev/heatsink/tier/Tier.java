@@ -31,9 +31,6 @@ public final class Tier {
   /** How long after a change every node that redirects clients knows of it. */
   public static final long SPREAD_MILLIS = Redirects.TRUST_MILLIS;
 
-  /** How long after a slot has gone its clients begin to be redirected. */
-  public static final long GRACE_MILLIS = Redirects.GRACE_MILLIS + ROUND_MILLIS;
-
   private static final Logger LOG = LoggerFactory.getLogger(Tier.class);
   private static final long RETRY_DENIED_MILLIS = 5000;
 

@@ -119,6 +119,9 @@ final class NodeCommand implements Callable<Integer> {
             "Heatsink is listening on port %d, in front of %s. Health, hot keys and metrics are on"
                 + " port %d.%n",
             node.port(), node.origin(), node.adminPort());
+    if (node.clusterPort() != 0) {
+      spec.commandLine().getOut().printf("Cluster clients go to port %d.%n", node.clusterPort());
+    }
     node.awaitDrained();
     return 0;
   }
