@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-cache-node</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.heatsink</groupId>
       <artifactId>heatsink-sketch</artifactId>
     </dependency>
     <dependency>

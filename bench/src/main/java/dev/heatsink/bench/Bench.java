@@ -1,5 +1,6 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.ring.RingCommand;
 import dev.heatsink.bench.sketch.SketchComparison;
 import dev.heatsink.bench.testbed.Program;
 import dev.heatsink.bench.testbed.Testbed;
@@ -21,7 +22,7 @@ import picocli.CommandLine.ParseResult;
     name = "scripts/bench",
     description = "Measures a node beside Redis and twemproxy, and prints Markdown tables.",
     mixinStandardHelpOptions = true,
-    subcommands = {ReplayCommand.class, SketchComparison.class})
+    subcommands = {ReplayCommand.class, RingCommand.class, SketchComparison.class})
 public final class Bench implements Runnable {
   private static final Duration WARM_UP = Duration.ofSeconds(20);
 

@@ -14,6 +14,7 @@ import java.util.Map;
 public final class Balancer {
   private static final long STEP_MILLIS = 400;
 
+  private final Leveller leveller = new Leveller();
   private long lastStepMillis = -STEP_MILLIS;
 
   /**
@@ -46,7 +47,10 @@ public final class Balancer {
       return draft.toTable();
     }
     // A clock that was set back must not hold up a drain.
-    if (!ring.isSettled() && Math.abs(nowMillis - lastStepMillis) >= STEP_MILLIS) {
+    boolean stepIsDue = Math.abs(nowMillis - lastStepMillis) >= STEP_MILLIS;
+    if (ring.isSettled() && !draft.isChanged()) {
+      leveller.plan(draft, table.version(), reports, nowMillis);
+    } else if (!ring.isSettled() && stepIsDue) {
       lastStepMillis = nowMillis;
       ring.step();
     }

@@ -91,6 +91,10 @@ final class Draft {
     return members.size();
   }
 
+  List<Member> members() {
+    return members;
+  }
+
   Member member(int member) {
     return members.get(member);
   }
@@ -111,6 +115,14 @@ final class Draft {
 
   int owner(int slot) {
     return owners[slot];
+  }
+
+  BitSet ownedBy(int member) {
+    return SlotTable.slotsOf(member, owners);
+  }
+
+  boolean serves(int member, int slot) {
+    return owners[slot] == member || helpers.getOrDefault(slot, List.of()).contains(member);
   }
 
   boolean isPlacedByLoad(int slot) {

@@ -132,15 +132,19 @@ public final class SlotTable {
 
   /** Returns the slots that the member owns or helps with. */
   BitSet servedBy(String member) {
-    BitSet served = new BitSet(HashSlot.COUNT);
-    int index = indexOf(member);
-    for (int slot = 0; slot < owners.length; slot++) {
-      if (owners[slot] == index) {
-        served.set(slot);
-      }
-    }
+    BitSet served = slotsOf(indexOf(member), owners);
     spread.forEach((slot, servers) -> served.set(slot, servers.contains(member)));
     return served;
+  }
+
+  static BitSet slotsOf(int member, int[] owners) {
+    BitSet slots = new BitSet(HashSlot.COUNT);
+    for (int slot = 0; slot < owners.length; slot++) {
+      if (owners[slot] == member) {
+        slots.set(slot);
+      }
+    }
+    return slots;
   }
 
   @Override
