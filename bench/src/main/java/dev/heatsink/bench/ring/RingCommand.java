@@ -43,7 +43,8 @@ public final class RingCommand implements Runnable {
       throw new IllegalArgumentException("--seeds must be positive, and --nodes from 2 to 1000");
     }
     printSlots();
-    List<List<Trial>> capped = printLoad("No key above a node's share", true, Clients.USE_ALL_SERVERS);
+    List<List<Trial>> capped =
+        printLoad("No key above a node's share", true, Clients.USE_ALL_SERVERS);
     printLoad("The hottest key left at 19% of requests", false, Clients.USE_ALL_SERVERS);
     printLoad("No key above a node's share, clients use only owners", true, Clients.USE_THE_OWNER);
     printCosts(capped);
@@ -113,6 +114,7 @@ public final class RingCommand implements Runnable {
       Demand demand = new Demand(capped ? 1.0 / nodes : 1);
       List<Trial> trials =
           LongStream.rangeClosed(1, seeds)
+              .parallel()
               .mapToObj(seed -> Trial.run(nodes, demand, clients, seed))
               .toList();
       double busiest = max(trials, Trial::busiestOnceDue);
@@ -163,7 +165,9 @@ public final class RingCommand implements Runnable {
   }
 
   private void heading(String title, String... columns) {
-    row("%n### %s%n%n| %s |%n|%s", title, String.join(" | ", columns), "---|".repeat(columns.length));
+    row(
+        "%n### %s%n%n| %s |%n|%s",
+        title, String.join(" | ", columns), "---|".repeat(columns.length));
   }
 
   private void row(String format, Object... cells) {

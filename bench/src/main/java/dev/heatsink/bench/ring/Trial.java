@@ -13,11 +13,7 @@ import java.util.SplittableRandom;
  * @param steadyPeak the most that the busiest node was over the mean in that minute
  */
 record Trial(
-    Phase start,
-    Phase shift,
-    double steadyPercent,
-    double steadyPeak,
-    Simulation simulation) {
+    Phase start, Phase shift, double steadyPercent, double steadyPeak, Simulation simulation) {
   static final double BALANCED = 1.1;
   private static final int PHASE_SECONDS = 20;
   private static final int DEADLINE_SECONDS = 10;

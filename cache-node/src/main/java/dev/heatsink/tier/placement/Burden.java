@@ -73,8 +73,9 @@ final class Burden {
     return (work + moreWork) / share;
   }
 
-  boolean isOverloaded() {
-    return level() * (1 - CONFIDENCE / Math.sqrt(Math.max(1, report.requests()))) > HIGH;
+  boolean isOverloaded(double doubt) {
+    double chance = CONFIDENCE / Math.sqrt(Math.max(1, report.requests()));
+    return level() * (1 - chance) > HIGH + doubt;
   }
 
   /**
@@ -117,6 +118,11 @@ final class Burden {
     work += moreWork;
     heaviest = Math.max(heaviest, moreWork);
     mayTake--;
+  }
+
+  /** Returns whether this step has added to its work. */
+  boolean hasGained() {
+    return work > report.work();
   }
 
   boolean mayGive() {

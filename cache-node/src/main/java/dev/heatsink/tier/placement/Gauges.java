@@ -11,6 +11,7 @@ import java.util.Objects;
 final class Gauges {
   private static final int AVERAGED_REPORTS = 12;
   private static final int REPORTS_TO_TRUST = 3;
+  private static final double DOUBT_OF_ONE_REPORT = 0.3;
 
   /** How far one report can differ from the average and count in full: a pause is not a trend. */
   private static final double MAX_SURPRISE = 1.5;
@@ -24,6 +25,7 @@ final class Gauges {
     private int reports;
     private double price = 1;
     private long judgedAt = -1;
+    private long judgedVersion = -1;
     private boolean wasOverloaded;
     private boolean isOverloaded;
 
@@ -36,11 +38,20 @@ final class Gauges {
       return reports >= REPORTS_TO_TRUST;
     }
 
-    /** Notes the verdict on a report, and returns whether it is the second bad one in a row. */
+    /** Returns the part by which the price may be off for want of reports. */
+    double doubt() {
+      return DOUBT_OF_ONE_REPORT * (1.0 / reports - 1.0 / AVERAGED_REPORTS);
+    }
+
+    /**
+     * Notes the verdict on a report, and returns whether it is the second bad one in a row. The
+     * first under a new table needs no second, as it shows what the last step left undone.
+     */
     boolean confirms(LoadReport report, boolean overloaded) {
       if (report.endMillis() != judgedAt) {
         judgedAt = report.endMillis();
-        wasOverloaded = isOverloaded;
+        wasOverloaded = isOverloaded || report.tableVersion() != judgedVersion;
+        judgedVersion = report.tableVersion();
       }
       isOverloaded = overloaded;
       return wasOverloaded && isOverloaded;

@@ -1,10 +1,10 @@
 package dev.heatsink.tier.placement;
 
 import dev.heatsink.tier.placement.Gauges.Gauge;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntToDoubleFunction;
 
 /** Decides whether the reports are fit to act on, and if so plans one step of moves for load. */
@@ -71,7 +71,7 @@ final class Leveller {
     IntToDoubleFunction capacity = m -> draft.member(m).weight() / gauge(draft, m).price();
     double capacities = reports.keySet().stream().mapToDouble(capacity::applyAsDouble).sum();
     Map<Integer, Burden> burdens = new LinkedHashMap<>();
-    List<Burden> overloaded = new ArrayList<>();
+    Set<Burden> overloaded = new LinkedHashSet<>();
     double bypassing = 0;
     for (Map.Entry<Integer, LoadReport> entry : reports.entrySet()) {
       int member = entry.getKey();
@@ -79,7 +79,7 @@ final class Leveller {
       double share = work * capacity.applyAsDouble(member) / capacities;
       Burden burden = new Burden(draft, member, report, share);
       Gauge gauge = gauge(draft, member);
-      boolean confirmed = gauge.confirms(report, burden.isOverloaded());
+      boolean confirmed = gauge.confirms(report, burden.isOverloaded(gauge.doubt()));
       burdens.put(member, burden);
       if (burden.isBypassed(draft)) {
         bypassing += report.work();

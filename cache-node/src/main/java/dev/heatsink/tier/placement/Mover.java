@@ -41,7 +41,9 @@ final class Mover {
   }
 
   void plan(Collection<Burden> overloaded) {
-    overloaded.stream()
+    burdens.stream()
+        .filter(b -> overloaded.contains(b) || (b.level() > FULL && b.hasGained()))
+        .filter(burden -> !burden.isBypassed(draft))
         .sorted(Comparator.comparingDouble(Burden::level).reversed())
         .forEach(givers::add);
     while (!givers.isEmpty()) {
@@ -127,14 +129,14 @@ final class Mover {
       if ((best == null || order.compare(taker, best) < 0)
           && taker.level() < giver.level()
           && !servers.contains(taker.member())
-          && canTake(taker, piece)) {
+          && canTake(taker, piece, giver)) {
         best = taker;
       }
     }
     return best;
   }
 
-  private boolean canTake(Burden taker, Piece piece) {
+  private boolean canTake(Burden taker, Piece piece, Burden giver) {
     if (!taker.mayTake()
         || draft.count(taker.member()) + 1 > MOST_SLOTS * draft.fairSlots(taker.member())) {
       return false;
@@ -150,6 +152,7 @@ final class Mover {
             .filter(own -> own.work() <= piece.work() / 2 && !draft.isSpread(own.slot()))
             .mapToDouble(Piece::work)
             .sum();
-    return taker.levelWith(piece.work() - couldPassOn) <= FULL;
+    // Where no member can end up merely full, halving the excess is still worth a move.
+    return taker.levelWith(piece.work() - couldPassOn) <= Math.max(FULL, (1 + giver.level()) / 2);
   }
 }

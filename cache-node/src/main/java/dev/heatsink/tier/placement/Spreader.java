@@ -15,10 +15,10 @@ import java.util.Optional;
  */
 final class Spreader {
   /** The parts of a member's share at which a slot gets more servers, is aimed, and gets fewer. */
-  private static final double WIDEN_ABOVE = 0.75;
+  private static final double WIDEN_ABOVE = 0.5;
 
-  private static final double AIM = 0.45;
-  private static final double NARROW_BELOW = 0.2;
+  private static final double AIM = 0.3;
+  private static final double NARROW_BELOW = 0.12;
 
   private final Draft draft;
   private final Map<Integer, Burden> burdens;
