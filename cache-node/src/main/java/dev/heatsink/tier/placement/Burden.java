@@ -11,10 +11,10 @@ import java.util.List;
  */
 final class Burden {
   /** Above this level a member sheds slots... */
-  static final double HIGH = 1.06;
+  static final double HIGH = 1.05;
 
   /** ...until it is down to this one. The gap between the two is what keeps slots still. */
-  static final double LOW = 1.02;
+  static final double LOW = 1.01;
 
   /** Standard deviations by which a count must exceed {@link #HIGH}, as counts vary by chance. */
   private static final double CONFIDENCE = 3;
