@@ -11,6 +11,7 @@ import dev.heatsink.tier.SteppedTier.Member;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.cluster.models.partitions.Partitions;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -110,6 +111,30 @@ class ClusterViewIntegrationTest {
     assertThat(nodes(second).getPartitionByNodeId(second.listing.id()).getSlots()).isEmpty();
     tier.rounds(1);
     assertThat(nodes(first)).hasSize(1);
+  }
+
+  @Test
+  void aSlotTooHotForOneNodeIsServedByThoseItIsSpreadOver() {
+    tier.start(2);
+    tier.start(3);
+    tier.settle();
+    int hot = // not the leader's, so that a report from another clock has to count
+        IntStream.range(0, HashSlot.COUNT)
+            .filter(s -> first.view.redirect(s) != null)
+            .min()
+            .orElseThrow();
+    for (Member member : tier.running) {
+      boolean owner = member.view.redirect(hot) == null;
+      member.setWork(Duration.ofMillis(owner ? 450 : 0), hot, owner ? 100_000 : 0, List.of());
+    }
+
+    tier.until(() -> first.tier.status().spread().containsKey(hot));
+    List<String> servers = first.tier.status().spread().get(hot);
+    tier.rounds(1);
+
+    assertThat(servers).hasSizeGreaterThan(1);
+    assertThat(tier.running)
+        .allMatch(m -> servers.contains(m.listing.id()) == (m.view.redirect(hot) == null));
   }
 
   @ParameterizedTest
