@@ -32,8 +32,10 @@ final class Membership {
   private @Nullable Leader term;
   private Map<String, Report> reports = Map.of();
 
-  /** The table under which the next report is being measured. */
+  /** The table that clients followed when the next report's interval began. */
   private SlotTable measuredUnder = SlotTable.EMPTY;
+
+  private long followedFrom;
 
   /** Turns this clock into the leader's, which is its beat, so that it can date our reports. */
   private long toLeadersClock;
@@ -73,7 +75,14 @@ final class Membership {
     return glance
         .thenCompose(this::catchUp)
         .thenCompose(caughtUp -> replica.amend(this::putRight))
-        .whenComplete((current, failure) -> measuredUnder = edition().table());
+        .whenComplete((current, failure) -> beginInterval());
+  }
+
+  // Until cluster clients are redirected, a move has no effect to measure, and would be made twice.
+  private void beginInterval() {
+    if (clock.getAsLong() >= followedFrom) {
+      measuredUnder = edition().table();
+    }
   }
 
   /** Makes the next round list this node as draining. */
@@ -158,6 +167,10 @@ final class Membership {
     edition.members().stream()
         .filter(member -> !before.members().contains(member))
         .forEach(changed -> leases.forget(changed.id()));
+    if (!edition.table().equals(before.table())
+        && edition.members().stream().anyMatch(member -> member.clusterPort() != 0)) {
+      followedFrom = clock.getAsLong() + Redirects.GRACE_MILLIS;
+    }
     everListed |= isListedIn(edition);
     if (edition.members().contains(self.asDraining())) {
       startDraining();

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.tier.Topology.Peer;
-import dev.heatsink.tier.placement.SlotTable;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -20,8 +19,9 @@ import java.util.stream.Stream;
  * slot that has changed hands for longer than that: by then nobody redirects by the table before.
  */
 final class Redirects {
-  static final long TRUST_MILLIS = 3 * Tier.ROUND_MILLIS;
-  private static final long GRACE_MILLIS = 4 * Tier.ROUND_MILLIS;
+  // A view is made each round, so these come to two rounds and three, however timers waver.
+  private static final long TRUST_MILLIS = 2 * Tier.ROUND_MILLIS - 100;
+  static final long GRACE_MILLIS = 3 * Tier.ROUND_MILLIS - 100;
 
   /** After this long, the table may name dead nodes, and no client should be shown it. */
   static final long FORGET_MILLIS = 30_000;
@@ -30,7 +30,6 @@ final class Redirects {
   private final long[] graceEnds = new long[HashSlot.COUNT];
   private final ClusterView alone;
   private Topology topology;
-  private SlotTable table = SlotTable.EMPTY;
 
   Redirects(Listing self) {
     this.self = peer(self);
@@ -41,12 +40,11 @@ final class Redirects {
   void adopt(long version, Edition edition, long nowMillis) {
     Topology next = describe(version, edition);
     for (int slot = 0; slot < HashSlot.COUNT; slot++) {
-      if (!next.owner(slot).equals(topology.owner(slot)) || helps(slot)) {
+      if (!next.owner(slot).equals(topology.owner(slot))) {
         graceEnds[slot] = nowMillis + GRACE_MILLIS;
       }
     }
     topology = next;
-    table = edition.table();
   }
 
   /** Returns the view for now, given how long ago the table was last seen to be current. */
@@ -58,12 +56,7 @@ final class Redirects {
     for (int slot = 0; slot < HashSlot.COUNT && ageMillis < TRUST_MILLIS; slot++) {
       redirected.set(slot, !topology.owner(slot).equals(self) && nowMillis >= graceEnds[slot]);
     }
-    table.spread().keySet().stream().filter(this::helps).forEach(redirected::clear);
     return new ClusterView(topology, redirected);
-  }
-
-  private boolean helps(int slot) {
-    return table.spread().getOrDefault(slot, List.of()).contains(self.id());
   }
 
   /** The slots of members without a cluster port are shown as those of members with one. */
@@ -87,8 +80,15 @@ final class Redirects {
         List.copyOf(peers.values()),
         slot ->
             peers.getOrDefault(
-                edition.table().owner(slot),
+                shownOwner(edition.table().servers(slot)),
                 standIns.get(slot * standIns.size() / HashSlot.COUNT)));
+  }
+
+  // A cluster has one owner to a slot. Nodes differ on a spread slot's, so that clients do too.
+  private String shownOwner(List<String> servers) {
+    return servers.contains(self.id())
+        ? self.id()
+        : servers.get(Math.floorMod(self.id().hashCode(), servers.size()));
   }
 
   private static Peer peer(Listing member) {

@@ -29,7 +29,7 @@ public final class Tier {
   public static final long ROUND_MILLIS = 500;
 
   /** How long after a change every node that redirects clients knows of it. */
-  public static final long SPREAD_MILLIS = Redirects.TRUST_MILLIS;
+  public static final long SPREAD_MILLIS = 3 * ROUND_MILLIS;
 
   private static final Logger LOG = LoggerFactory.getLogger(Tier.class);
   private static final long RETRY_DENIED_MILLIS = 5000;

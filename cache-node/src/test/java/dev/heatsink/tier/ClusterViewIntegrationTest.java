@@ -6,6 +6,7 @@ import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
+import dev.heatsink.heat.Work;
 import dev.heatsink.testkit.RedisServer;
 import dev.heatsink.tier.SteppedTier.Member;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
@@ -133,8 +134,32 @@ class ClusterViewIntegrationTest {
     tier.rounds(1);
 
     assertThat(servers).hasSizeGreaterThan(1);
+    assertThat(tier.running.stream().map(m -> nodes(m).getPartitionBySlot(hot).getNodeId()))
+        .hasSameElementsAs(servers);
     assertThat(tier.running)
-        .allMatch(m -> servers.contains(m.listing.id()) == (m.view.redirect(hot) == null));
+        .filteredOn(member -> servers.contains(member.listing.id()))
+        .allMatch(member -> member.view.redirect(hot) == null);
+  }
+
+  @Test
+  void aMoveIsNotJudgedBeforeClientsAreRedirected() {
+    Member second = tier.start(2);
+    tier.settle();
+    for (int slot = 0; slot < HashSlot.COUNT; slot++) {
+      (first.view.redirect(slot) == null ? first : second).work.requests()[slot] = 100;
+    }
+    first.work =
+        new Work(
+            Duration.ofMillis(400), first.work.requests(), new long[HashSlot.COUNT], List.of());
+    second.work =
+        new Work(
+            Duration.ofMillis(200), second.work.requests(), new long[HashSlot.COUNT], List.of());
+    long version = first.tier.version();
+
+    tier.until(() -> first.tier.version() > version);
+
+    assertThat(tier.until(() -> first.tier.version() > version + 1))
+        .isGreaterThan(Redirects.GRACE_MILLIS);
   }
 
   @ParameterizedTest
