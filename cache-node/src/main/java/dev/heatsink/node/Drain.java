@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Takes a node out of service. It goes on serving while its slots and its clients move away, then
  * leaves the directory, stops accepting, and closes each connection between two requests. Every
- * stage is bounded, by less than 26 s together. The admin loop owns it.
+ * stage is bounded, by less than 27 s together. The admin loop owns it.
  */
 final class Drain {
   private static final Logger LOG = LoggerFactory.getLogger(Drain.class);
@@ -94,12 +94,12 @@ final class Drain {
         && (now >= refreshedAt || workers.stream().noneMatch(Worker::hasClusterClients));
   }
 
-  // Until they have heard, the others still send cluster clients here.
+  // Until they have heard, the others send cluster clients here; then this node sends them back.
   private Future<?> leave() {
-    boolean expected = tier.hasHeir() && tier.ownsSlots() && workers.get(0).clusterPort() != 0;
+    boolean redirects = tier.hasHeir() && workers.get(0).clusterPort() != 0;
     return Future.fromCompletionStage(tier.leave(), context)
         .timeout(MAX_LEAVING_MILLIS, TimeUnit.MILLISECONDS)
-        .transform(left -> vertx.timer(expected ? Tier.SPREAD_MILLIS : 1));
+        .transform(left -> vertx.timer(redirects ? Tier.SETTLE_MILLIS : 1));
   }
 
   private Future<?> close() {

@@ -89,7 +89,7 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Hands the node's slots over, lets its clients finish, and closes it, all within 26 s. It may be
+   * Hands the node's slots over, lets its clients finish, and closes it, all within 27 s. It may be
    * called while a drain is under way, or after one.
    */
   public void drain() {

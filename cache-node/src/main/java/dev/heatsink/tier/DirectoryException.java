@@ -3,10 +3,15 @@ package dev.heatsink.tier;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.resp.Reply;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 
 /** The directory cannot be used just now. The message says why, and is safe to print. */
 final class DirectoryException extends RuntimeException {
   private static final int MAX_QUOTED_CHARS = 200;
+
+  /** Inside a script, the lack of a right is an ordinary error, in words that vary by version. */
+  private static final Pattern DENIAL =
+      Pattern.compile("NOAUTH|NOPERM|ERR ACL failure|ERR The user executing the script");
 
   private final boolean denial;
 
@@ -21,8 +26,7 @@ final class DirectoryException extends RuntimeException {
 
   static DirectoryException refused(Reply error) {
     String text = error.text();
-    // Redis 7.0 words a script's lack of a right as an ordinary error.
-    boolean denial = error.isError("NOAUTH") || error.isError("NOPERM") || text.contains("can't");
+    boolean denial = DENIAL.matcher(text).lookingAt();
     return new DirectoryException(
         "the origin says "
             + text.substring(0, Math.min(text.length(), MAX_QUOTED_CHARS))

@@ -74,14 +74,30 @@ final class Redirects {
             .filter(member -> allDraining || !member.draining())
             .map(member -> peers.getOrDefault(member.id(), self))
             .toList();
+    Map<Integer, String> tokens = tokenSlots(reachable, edition);
     return new Topology(
         self,
         version,
         List.copyOf(peers.values()),
         slot ->
             peers.getOrDefault(
-                shownOwner(edition.table().servers(slot)),
+                tokens.getOrDefault(slot, shownOwner(edition.table().servers(slot))),
                 standIns.get(slot * standIns.size() / HashSlot.COUNT)));
+  }
+
+  /**
+   * Shows a drained member with one slot until it has left. Redisson closes its connections to a
+   * node the moment it sees it without slots, with whatever it was still sending there.
+   */
+  private static Map<Integer, String> tokenSlots(List<Listing> members, Edition edition) {
+    return members.stream()
+        .filter(member -> member.draining() && edition.table().slotCount(member.id()) == 0)
+        .map(Listing::id)
+        .collect(
+            toMap(
+                id -> Math.floorMod(id.hashCode(), HashSlot.COUNT),
+                identity(),
+                (one, other) -> one));
   }
 
   // A cluster has one owner to a slot. Nodes differ on a spread slot's, so that clients do too.

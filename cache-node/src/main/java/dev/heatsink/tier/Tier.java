@@ -28,11 +28,12 @@ public final class Tier {
   /** How often {@link #tick} should run. */
   public static final long ROUND_MILLIS = 500;
 
-  /** How long after a change every node that redirects clients knows of it. */
-  public static final long SPREAD_MILLIS = 3 * ROUND_MILLIS;
+  /** How long after a change the clients of every node have been redirected by it. */
+  public static final long SETTLE_MILLIS = Redirects.GRACE_MILLIS + 2 * ROUND_MILLIS;
 
   private static final Logger LOG = LoggerFactory.getLogger(Tier.class);
   private static final long RETRY_DENIED_MILLIS = 5000;
+  private static final long OVERDUE_MILLIS = 3 * ROUND_MILLIS;
 
   /** What the tier needs of its node. It is called on the admin loop. */
   public interface Host {
@@ -145,7 +146,9 @@ public final class Tier {
   private void showView() {
     if (redirects != null) {
       long now = clock.getAsLong();
-      host.show(redirects.view(now, now - confirmedAt));
+      // Nobody redirects to a node that has left, so its last table cannot lead in a circle.
+      boolean out = left && membership.edition().find(self().id()) == null;
+      host.show(redirects.view(now, out ? 0 : now - confirmedAt));
     }
   }
 
@@ -228,7 +231,7 @@ public final class Tier {
 
   /** Returns why the directory cannot be used, or null if it can. */
   public @Nullable String problem() {
-    boolean overdue = !lastOperation.isDone() && clock.getAsLong() - confirmedAt > SPREAD_MILLIS;
+    boolean overdue = !lastOperation.isDone() && clock.getAsLong() - confirmedAt > OVERDUE_MILLIS;
     return problem == null && overdue ? "the origin has not answered" : problem;
   }
 

@@ -100,18 +100,19 @@ class ClusterViewIntegrationTest {
   }
 
   @Test
-  void aDrainingNodeSendsEverythingAwayAndTheDeadVanish() {
+  void aDrainingNodeShowsOneSlotUntilItHasLeftAndThenVanishes() {
     Member second = tier.start(2);
     tier.settle();
     second.tier.startDraining();
     tier.settle();
-    assertThat(served(second)).isZero();
+    assertThat(served(second)).isOne();
     assertThat(nodes(first)).hasSize(2);
 
     second.tier.leave().join();
     assertThat(nodes(second).getPartitionByNodeId(second.listing.id()).getSlots()).isEmpty();
-    tier.rounds(1);
+    tier.rounds(3);
     assertThat(nodes(first)).hasSize(1);
+    assertThat(served(second)).isZero();
   }
 
   @Test
