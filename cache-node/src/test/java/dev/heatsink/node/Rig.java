@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heatsink.testkit.FaultProxy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import io.vertx.core.json.JsonObject;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -19,6 +20,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A Redis, a node in front of it, and a proxy between the two. Closing it closes its clients. */
 final class Rig implements AutoCloseable {
@@ -39,10 +41,7 @@ final class Rig implements AutoCloseable {
     redis = RedisServer.start("--hz", "100", "--repl-diskless-sync-delay", "0");
     proxy = FaultProxy.to(redis.port());
     direct = connectToOrigin();
-    NodeSettings.Builder settings =
-        NodeSettings.builder().origin(proxy.uri()).port(0).adminPort(0).threads(1);
-    customize.accept(settings);
-    node = Node.start(settings.build());
+    node = startAnotherNode(customize);
   }
 
   static Rig start() {
@@ -51,6 +50,19 @@ final class Rig implements AutoCloseable {
 
   static Rig start(Consumer<NodeSettings.Builder> customize) {
     return new Rig(customize);
+  }
+
+  /** Starts a node on the same origin, which the caller has to close. */
+  Node startAnotherNode(Consumer<NodeSettings.Builder> customize) {
+    NodeSettings.Builder settings =
+        NodeSettings.builder().origin(proxy.uri()).port(0).adminPort(0).threads(1);
+    customize.accept(settings);
+    return Node.start(settings.build());
+  }
+
+  List<JsonObject> ringNodes() {
+    return new JsonObject(get("/api/ring").body())
+        .getJsonArray("nodes").stream().map(JsonObject.class::cast).toList();
   }
 
   /** Opens a connection to the node. */
@@ -82,7 +94,21 @@ final class Rig implements AutoCloseable {
 
   /** Returns a number from the origin's INFO; for a {@code cmdstat_} field, the calls. */
   long originInfo(String field) {
+    return field(askOrigin("INFO all"), field);
+  }
+
+  /**
+   * Returns the commands that the origin has run, but for those of the kinds the directory uses.
+   */
+  long originCommands() {
     String info = askOrigin("INFO all");
+    return field(info, "total_commands_processed")
+        - Stream.of("eval", "evalsha", "hget", "hmget", "hset", "pexpire")
+            .mapToLong(command -> field(info, "cmdstat_" + command))
+            .sum();
+  }
+
+  private static long field(String info, String field) {
     Matcher line =
         Pattern.compile("(?m)^" + Pattern.quote(field) + ":(?:calls=)?(\\d+)").matcher(info);
     if (line.find()) {
