@@ -43,7 +43,11 @@ final class Catalogue {
   }
 
   static Spec unlisted(String name) {
-    return spec(name, Route.KEEP, PLAIN, Fields.NONE, null);
+    return listed(name, Route.KEEP);
+  }
+
+  static Spec listed(String name, Route route) {
+    return spec(name, route, PLAIN, Fields.NONE, null);
   }
 
   private void copyableReads() {
@@ -67,7 +71,7 @@ final class Catalogue {
     add(Route.READ, PLAIN, FIRST, "hscan sscan zscan httl hpttl hexpiretime hpexpiretime");
     add(Route.READ, PLAIN, ALL, "touch sinter sunion sdiff");
     add(Route.READ, PAIRS, FIRST, "hrandfield zrandmember");
-    add(Route.READ_ANY, PLAIN, null, "scan dbsize randomkey sintercard zintercard");
+    add(Route.READ_ANY, PLAIN, null, "sintercard zintercard");
     add(Route.READ_ANY, PLAIN, null, "eval_ro evalsha_ro fcall_ro");
     add(Route.READ_ANY, PAIRS, null, "zunion zinter zdiff");
   }
@@ -100,7 +104,10 @@ final class Catalogue {
   private void unshared() {
     add(Route.BORROW, "info command config acl script function pubsub object memory cluster");
     add(Route.BORROW, "slowlog latency role lastsave lolwut readonly readwrite asking");
-    add(Route.BORROW, "lcs sort sort_ro geopos georadius georadius_ro");
+    add(Route.BORROW, "scan dbsize randomkey"); // their replies are amended
+    add(Route.BORROW, "lcs sort_ro geopos georadius georadius_ro");
+    // The origin gives the place of SORT's destination as unknown.
+    specs.put("sort", listed("sort", Route.BORROW).learn(true, List.of(FIRST, KeyRange.STORED), 0));
     add(Route.BORROW, "georadiusbymember georadiusbymember_ro hgetex hgetdel hsetex");
     add(Route.BORROW, "xinfo xgroup xpending xclaim xautoclaim xsetid");
     add(Route.BLOCKING, "blpop brpop brpoplpush blmove blmpop bzpopmin bzpopmax bzmpop");
@@ -156,7 +163,7 @@ final class Catalogue {
     byRoute.forEach(
         (route, subcommands) -> {
           for (String subcommand : words(subcommands)) {
-            Spec form = spec(name + "|" + subcommand, route, PLAIN, Fields.NONE, null);
+            Spec form = listed(name + "|" + subcommand, route);
             forms.add(new Spec.Form(1, subcommand, form));
           }
         });
@@ -175,7 +182,8 @@ final class Catalogue {
         mergeOf(name),
         route == Route.WRITE || route == Route.WRITE_ANY,
         keys == null ? List.of() : List.of(keys),
-        List.of());
+        List.of(),
+        0);
   }
 
   private static @Nullable Merge mergeOf(String name) {

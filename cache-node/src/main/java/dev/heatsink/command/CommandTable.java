@@ -6,6 +6,7 @@ import dev.heatsink.core.link.Link;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 public final class CommandTable {
   private static final Spec UNKNOWN = Catalogue.unlisted("unknown");
   private static final int TAG_LETTERS = 7;
+  private static final int ARITY = 1;
   private static final int FLAGS = 2;
   private static final int KEY_SPECIFICATIONS = 8;
+  private static final int SUBCOMMANDS = 9;
 
   private record Slot(long tag, Spec spec) {}
 
@@ -47,11 +50,21 @@ public final class CommandTable {
     }
   }
 
+  /** Returns the spec of a command that the node sends by itself. */
+  public Spec listed(String name) {
+    return catalogue.getOrDefault(name, UNKNOWN);
+  }
+
   /** Asks for the origin's commands on a RESP3 link, unless another link has been told already. */
   public void learnFrom(Link link) {
     if (!learned) {
       link.send(Resp.command("COMMAND"), (position, reply) -> learn(reply));
     }
+  }
+
+  /** Has the next link asked again: the origin may come back upgraded, or with other modules. */
+  public void doubt() {
+    learned = false;
   }
 
   void learn(Reply commands) {
@@ -61,19 +74,37 @@ public final class CommandTable {
     Map<String, Spec> specs = new HashMap<>(catalogue);
     for (Reply command : commands.elements()) {
       List<Reply> facts = command.elements();
-      if (facts.size() > KEY_SPECIFICATIONS) {
+      if (facts.size() > SUBCOMMANDS) {
         String name = facts.get(0).text().toLowerCase(Locale.ROOT);
-        boolean writes =
-            facts.get(FLAGS).elements().stream().anyMatch(flag -> flag.text().equals("write"));
-        List<KeyRange> keys =
-            facts.get(KEY_SPECIFICATIONS).elements().stream()
-                .flatMap(specification -> KeyRange.parse(specification).stream())
-                .toList();
-        specs.put(name, specs.computeIfAbsent(name, Catalogue::unlisted).learn(writes, keys));
+        Spec spec = describe(specs.computeIfAbsent(name, Catalogue::unlisted), facts);
+        specs.put(name, spec.withForms(subcommandsWithKeys(spec, facts.get(SUBCOMMANDS))));
       }
     }
     slots = index(specs.values());
     learned = true;
+  }
+
+  private static Spec describe(Spec spec, List<Reply> facts) {
+    boolean writes =
+        facts.get(FLAGS).elements().stream().anyMatch(flag -> flag.text().equals("write"));
+    List<KeyRange> keys =
+        facts.get(KEY_SPECIFICATIONS).elements().stream()
+            .flatMap(specification -> KeyRange.parse(specification).stream())
+            .toList();
+    return spec.learn(writes, keys, (int) facts.get(ARITY).integer());
+  }
+
+  private static List<Spec.Form> subcommandsWithKeys(Spec parent, Reply subcommands) {
+    List<Spec.Form> forms = new ArrayList<>();
+    for (Reply subcommand : subcommands.elements()) {
+      List<Reply> facts = subcommand.elements();
+      if (!facts.get(KEY_SPECIFICATIONS).elements().isEmpty()) {
+        String name = facts.get(0).text().toLowerCase(Locale.ROOT);
+        Spec spec = describe(Catalogue.listed(name, parent.route()), facts);
+        forms.add(new Spec.Form(1, name.substring(name.indexOf('|') + 1), spec));
+      }
+    }
+    return forms;
   }
 
   private static @Nullable Slot[] index(Collection<Spec> specs) {

@@ -22,6 +22,7 @@ record KeyRange(
   static final KeyRange FIRST = fromFirst(0, 1);
   static final KeyRange ALL = fromFirst(-1, 1);
   static final KeyRange EVERY_OTHER = fromFirst(-1, 2);
+  static final KeyRange STORED = new KeyRange("store", -2, -1, 0, 0, 1, 0);
 
   private static KeyRange fromFirst(int last, int step) {
     return new KeyRange(null, 1, -1, 0, last, step, 0);

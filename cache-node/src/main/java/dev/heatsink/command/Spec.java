@@ -6,6 +6,7 @@ import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Shape;
 import java.util.List;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the node knows of one command. It is immutable. */
@@ -20,10 +21,14 @@ public final class Spec {
   private final List<KeyRange> keys;
   private final List<Form> forms;
 
+  /** As Redis gives it: the number of words, or minus the least number; 0 if unknown. */
+  private final int arity;
+
   // Worked out once, since every request asks.
   private final boolean shared;
   private final boolean mayWrite;
   private final boolean hasForms;
+  private final boolean hasOneKey;
 
   Spec(
       ReadKind kind,
@@ -31,7 +36,9 @@ public final class Spec {
       @Nullable Merge merge,
       boolean writes,
       List<KeyRange> keys,
-      List<Form> forms) {
+      List<Form> forms,
+      int arity) {
+    this.arity = arity;
     this.kind = kind;
     this.route = route;
     this.merge = merge;
@@ -41,6 +48,7 @@ public final class Spec {
     shared = route.isShared();
     mayWrite = writes || !(shared || route == Route.LOGIN || route == Route.WAIT);
     hasForms = !forms.isEmpty();
+    hasOneKey = keys.equals(List.of(KeyRange.FIRST));
   }
 
   /** Returns the name in lower case. */
@@ -81,6 +89,24 @@ public final class Spec {
 
   /** Gives the position of each key in the command. */
   public void forEachKey(Command command, ObjIntConsumer<Command> action) {
+    if (!hasOneKey) {
+      forEachInRanges(command, action);
+    } else if (command.count() > 1) {
+      action.accept(command, 1);
+    }
+  }
+
+  /** Returns whether the origin has listed the command as one of its own. */
+  public boolean isDescribed() {
+    return arity != 0;
+  }
+
+  /** Returns false if the origin is sure to refuse the command for its number of words. */
+  public boolean fitsArity(Command command) {
+    return arity > 0 ? command.count() == arity : command.count() >= -arity;
+  }
+
+  private void forEachInRanges(Command command, ObjIntConsumer<Command> action) {
     for (int i = 0; i < keys.size(); i++) {
       keys.get(i).forEach(command, action);
     }
@@ -98,12 +124,28 @@ public final class Spec {
   }
 
   Spec withForms(List<Form> moreForms) {
-    return new Spec(kind, route, merge, writes, keys, moreForms);
+    List<Form> all = Stream.concat(forms.stream(), moreForms.stream()).toList();
+    return new Spec(kind, route, merge, writes, keys, all, arity);
   }
 
   /** Adds what the origin says of the command, where nothing is known yet. */
-  Spec learn(boolean originWrites, List<KeyRange> originKeys) {
+  Spec learn(boolean originWrites, List<KeyRange> originKeys, int originArity) {
+    List<Form> learned =
+        forms.stream()
+            .map(
+                f ->
+                    new Form(
+                        f.aboveCount,
+                        f.subcommand,
+                        f.spec.learn(originWrites, originKeys, originArity)))
+            .toList();
     return new Spec(
-        kind, route, merge, writes || originWrites, keys.isEmpty() ? originKeys : keys, forms);
+        kind,
+        route,
+        merge,
+        writes || originWrites,
+        keys.isEmpty() ? originKeys : keys,
+        forms,
+        originArity);
   }
 }

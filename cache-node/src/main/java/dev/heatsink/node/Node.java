@@ -3,6 +3,8 @@ package dev.heatsink.node;
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.embedded.EmbeddedOrigin;
+import dev.heatsink.origin.Atlas;
+import dev.heatsink.origin.OriginUri;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -32,14 +34,15 @@ public final class Node implements AutoCloseable {
     OriginUri uri = settings.origin == null ? startEmbedded(vertx) : settings.origin;
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
     CommandTable commands = new CommandTable();
+    Atlas atlas = new Atlas(uri);
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, uri, commands, pause, buffered))
+        Stream.generate(() -> new Worker(settings, uri, atlas, commands, pause, buffered))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor = new Supervisor(settings, uri, commands, workers);
+    supervisor = new Supervisor(settings, uri, atlas, commands, workers);
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();

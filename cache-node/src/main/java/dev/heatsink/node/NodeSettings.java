@@ -1,5 +1,6 @@
 package dev.heatsink.node;
 
+import dev.heatsink.origin.OriginUri;
 import dev.heatsink.tier.Listing;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;

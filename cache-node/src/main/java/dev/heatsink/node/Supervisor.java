@@ -8,7 +8,10 @@ import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.origin.Atlas;
+import dev.heatsink.origin.DirectoryLink;
 import dev.heatsink.origin.OriginMonitor;
+import dev.heatsink.origin.OriginUri;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
@@ -26,6 +29,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   private final NodeSettings settings;
   private final OriginUri uri;
+  private final Atlas atlas;
   private final CommandTable commands;
   private final List<Worker> workers;
   private Dialer dialer;
@@ -33,9 +37,15 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private TierKeeper keeper;
   private int port;
 
-  Supervisor(NodeSettings settings, OriginUri uri, CommandTable commands, List<Worker> workers) {
+  Supervisor(
+      NodeSettings settings,
+      OriginUri uri,
+      Atlas atlas,
+      CommandTable commands,
+      List<Worker> workers) {
     this.settings = settings;
     this.uri = uri;
+    this.atlas = atlas;
     this.commands = commands;
     this.workers = workers;
   }
@@ -43,10 +53,10 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // a check's outcome is the monitor's problem()
   public Future<?> start() {
-    dialer =
-        new Dialer(new Loop(RespServer.loopOf(context)), uri.address(), settings.originTimeout);
-    monitor = new OriginMonitor(dialer, commands, uri.credentials(), settings.passwordRequired);
-    keeper = new TierKeeper(context, settings, monitor, workers);
+    Loop loop = new Loop(RespServer.loopOf(context));
+    dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
+    monitor = new OriginMonitor(loop, dialer, atlas, commands, uri, settings.passwordRequired);
+    keeper = new TierKeeper(context, settings, new DirectoryLink(dialer, atlas, uri), workers);
     vertx.setPeriodic(CHECK_MILLIS, timer -> monitor.check());
     return Future.fromCompletionStage(monitor.check(), context)
         .compose(checked -> listen())

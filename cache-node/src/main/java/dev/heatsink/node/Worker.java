@@ -11,7 +11,9 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
-import dev.heatsink.origin.Origin;
+import dev.heatsink.origin.Atlas;
+import dev.heatsink.origin.OriginUri;
+import dev.heatsink.origin.Origins;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
@@ -25,8 +27,8 @@ import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,7 @@ final class Worker extends VerticleBase {
 
   private final NodeSettings settings;
   private final OriginUri uri;
+  private final Atlas atlas;
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
@@ -62,11 +65,13 @@ final class Worker extends VerticleBase {
   Worker(
       NodeSettings settings,
       OriginUri uri,
+      Atlas atlas,
       CommandTable commands,
       CopyPause pause,
       AtomicLong buffered) {
     this.settings = settings;
     this.uri = uri;
+    this.atlas = atlas;
     this.commands = commands;
     this.pause = pause;
     this.memory = new ClientMemory(buffered, settings.clientMemory);
@@ -75,17 +80,17 @@ final class Worker extends VerticleBase {
   @Override
   public Future<?> start() {
     loop = new Loop(RespServer.loopOf(context));
-    dialer = new Dialer(loop, uri.address(), settings.originTimeout);
+    dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
     CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
-    Origin origin = new Origin(loop, dialer, commands, policy, settings.passwordRequired);
+    Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
     warmth = new Warmth(loop);
     heat = new Heat(loop, warmth, budget);
-    Sessions sessions = new Sessions(loop, commands, origin, warmth, heat, pause, memory);
+    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
-    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> origin.closeIdleLinks());
+    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> origins.closeIdleLinks());
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
         .compose(listening -> listenForCluster(sessions));
@@ -96,7 +101,11 @@ final class Worker extends VerticleBase {
     if (settings.clusterPort == null) {
       return Future.succeededFuture();
     }
-    return listen("--cluster-port", settings.clusterPort, ANY_SHARED_CLUSTER_PORT, sessions::open)
+    return listen(
+            "--cluster-port",
+            settings.clusterPort,
+            ANY_SHARED_CLUSTER_PORT,
+            sessions.onClusterPort(this::view)::open)
         .onSuccess(
             listening -> {
               clusterServer = listening;

@@ -1,14 +1,13 @@
 package dev.heatsink.origin;
 
-import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Handshake;
-import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +23,15 @@ final class Doorman {
   private static final long REFUSAL_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private final Loop loop;
-  private final Dialer dialer;
+  private final Supplier<CompletableFuture<Handshake>> dial;
   private @Nullable Link link;
   private CompletableFuture<Boolean> asked = CompletableFuture.completedFuture(false);
   private @Nullable CompletableFuture<Boolean> next;
   private long refusedAt;
 
-  Doorman(Loop loop, Dialer dialer) {
+  Doorman(Loop loop, Supplier<CompletableFuture<Handshake>> dial) {
     this.loop = loop;
-    this.dialer = dialer;
+    this.dial = dial;
   }
 
   /** Gives true if the origin, at some time after this call, serves without a password. */
@@ -55,7 +54,7 @@ final class Doorman {
     CompletableFuture<Link> open =
         link != null && link.isOpen()
             ? CompletableFuture.completedFuture(link)
-            : dialer.dial(Identity.ANONYMOUS).thenApply(Handshake::link);
+            : dial.get().thenApply(Handshake::link);
     asked = open.thenCompose(this::askOn).exceptionally(unreachable -> false);
     return asked;
   }

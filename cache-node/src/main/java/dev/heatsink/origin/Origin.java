@@ -1,8 +1,7 @@
 package dev.heatsink.origin;
 
-import dev.heatsink.command.CommandTable;
-import dev.heatsink.core.copy.Copies;
-import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Address;
+import dev.heatsink.core.link.Handshake;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.LinkException;
@@ -12,41 +11,86 @@ import dev.heatsink.core.resp.Resp;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One loop's links to the origin, kept apart by identity. Links are made when a client needs them,
- * with that client's credentials. The loop owns it, and its futures complete there; they fail with
- * a {@link LinkException}.
+ * One loop's links to one server of the origin, kept apart by identity. Links are made when a
+ * client needs them, with that client's credentials. The loop owns it, and its futures complete
+ * there; they fail with a {@link LinkException}.
  */
 public final class Origin {
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final int MAX_IDLE_LEASES = 64;
 
+  private final Origins origins;
   private final Loop loop;
-  private final Dialer dialer;
-  private final CommandTable commands;
-  private final Copies.Policy copyPolicy;
-  private final boolean passwordRequired;
+  private final Address address;
+  private final boolean inCluster;
   private final Map<Identity, CompletableFuture<SharedLink>> shared = new HashMap<>();
   private final Map<Identity, Deque<Lease>> idle = new HashMap<>();
+  private final Set<Link> links = new HashSet<>();
   private final Doorman doorman;
+  private boolean recognised;
+  private long troubledAt;
+  private @Nullable String retirement;
 
-  /** With {@code passwordRequired}, nobody is served while the origin asks for no password. */
-  public Origin(
-      Loop loop,
-      Dialer dialer,
-      CommandTable commands,
-      Copies.Policy copyPolicy,
-      boolean passwordRequired) {
-    this.loop = loop;
-    this.dialer = dialer;
-    this.commands = commands;
-    this.copyPolicy = copyPolicy;
-    this.passwordRequired = passwordRequired;
-    doorman = new Doorman(loop, dialer);
+  Origin(Origins origins, Address address, boolean inCluster) {
+    this.origins = origins;
+    this.loop = origins.loop;
+    this.address = address;
+    this.inCluster = inCluster;
+    doorman = new Doorman(loop, () -> dial(Identity.ANONYMOUS));
+  }
+
+  public Address address() {
+    return address;
+  }
+
+  /** Returns whether its links have been closed for good. */
+  public boolean isRetired() {
+    return retirement != null;
+  }
+
+  /** Returns whether it is still the one server that the origin consists of. */
+  public boolean isWholeOrigin() {
+    return !inCluster && origins.home() == this;
+  }
+
+  /** Returns false while the server might be part of a cluster that the node knows nothing of. */
+  public boolean isRecognised() {
+    return recognised || origins.layout().recognised();
+  }
+
+  /** Asks what the server is, as a client. It succeeds too if that client needs a password. */
+  public CompletableFuture<?> recognise(Identity client) {
+    return dial(client.withResp3(true))
+        .handle(
+            (handshake, failure) -> {
+              if (handshake != null) {
+                handshake.link().close("it has been recognised");
+              } else if (!LinkException.from(failure).reply().isError("NOAUTH")) {
+                throw LinkException.from(failure);
+              }
+              return true;
+            });
+  }
+
+  /** Returns whether the directory should be here, as far as the node knows. */
+  public boolean holdsDirectory() {
+    return origins.atlas.hasDirectory()
+        && address.equals(origins.layout().owner(Housekeeping.DIRECTORY_SLOT));
+  }
+
+  /** Returns what to add to a key's name so that it falls on this server. */
+  public String tag() {
+    ClusterMap cluster = origins.layout().cluster();
+    return cluster == null ? "" : cluster.tagOn(address);
   }
 
   /** Returns the link that clients with this user and database share, in either protocol. */
@@ -55,12 +99,11 @@ public final class Origin {
     CompletableFuture<SharedLink> link = shared.get(identity);
     if (link == null || isOver(link)) {
       link =
-          dialer
-              .dial(identity)
+          dial(identity)
               .thenCompose(
                   handshake -> {
-                    commands.learnFrom(handshake.link());
-                    return SharedLink.open(loop, handshake, copyPolicy);
+                    origins.commands.learnFrom(handshake.link());
+                    return SharedLink.open(loop, handshake, origins.copyPolicy);
                   });
       shared.put(identity, link);
     }
@@ -76,7 +119,7 @@ public final class Origin {
         return CompletableFuture.completedFuture(lease);
       }
     }
-    return dialer.dial(identity).thenApply(handshake -> new Lease(handshake.link()));
+    return dial(identity).thenApply(handshake -> new Lease(handshake.link()));
   }
 
   /**
@@ -85,8 +128,8 @@ public final class Origin {
    */
   public CompletableFuture<Lease> borrowNew() {
     CompletableFuture<Lease> lease =
-        dialer.dial(Identity.ANONYMOUS).thenApply(handshake -> new Lease(handshake.link()));
-    return passwordRequired ? lease.thenCompose(Origin::refuseIfOpen) : lease;
+        dial(Identity.ANONYMOUS).thenApply(handshake -> new Lease(handshake.link()));
+    return origins.passwordRequired ? lease.thenCompose(Origin::refuseIfOpen) : lease;
   }
 
   /** Takes back a link on which nothing is pending and no state is left. */
@@ -100,17 +143,68 @@ public final class Origin {
 
   /** Gives whether a client that has just connected is known to need no password. Never fails. */
   public CompletableFuture<Boolean> admitsAnonymous() {
-    return passwordRequired ? CompletableFuture.completedFuture(false) : doorman.admitsAnonymous();
+    return origins.passwordRequired
+        ? CompletableFuture.completedFuture(false)
+        : doorman.admitsAnonymous();
   }
 
-  /** Closes the links that nobody has used for a while. */
-  public void closeIdleLinks() {
-    shared.values().removeIf(link -> isOver(link) || (link.isDone() && retire(link.join().link())));
-    idle.values().forEach(leases -> leases.removeIf(lease -> retire(lease.link())));
+  /** Returns when a link to it last failed, or 0. */
+  long troubledAt() {
+    return troubledAt;
+  }
+
+  void retire(String reason) {
+    retirement = reason;
+    List.copyOf(links).forEach(link -> link.close(reason));
+  }
+
+  void closeIdleLinks() {
+    shared
+        .values()
+        .removeIf(link -> isOver(link) || (link.isDone() && closeIfIdle(link.join().link())));
+    idle.values().forEach(leases -> leases.removeIf(lease -> closeIfIdle(lease.link())));
     idle.values().removeIf(Deque::isEmpty);
   }
 
-  private boolean retire(Link link) {
+  private CompletableFuture<Handshake> dial(Identity identity) {
+    if (retirement != null) {
+      return CompletableFuture.failedFuture(LinkException.unreachable(retirement));
+    }
+    return origins
+        .dialer
+        .dial(address, identity)
+        .whenComplete(
+            (handshake, failure) ->
+                noteTrouble(failure != null && !LinkException.from(failure).isDenial()))
+        .thenApply(handshake -> adopt(handshake, identity));
+  }
+
+  private Handshake adopt(Handshake handshake, Identity identity) {
+    Link link = handshake.link();
+    boolean mistaken = identity.resp3() && handshake.isCluster() != inCluster;
+    String refusal = mistaken ? OriginMonitor.UNMAPPED : retirement;
+    if (refusal != null) {
+      link.close(refusal);
+      throw LinkException.unreachable(refusal);
+    }
+    recognised |= identity.resp3();
+    links.add(link);
+    link.onClose(
+        () -> {
+          links.remove(link);
+          noteTrouble(link.wasLost());
+        });
+    return handshake;
+  }
+
+  private void noteTrouble(boolean troubled) {
+    if (troubled) {
+      troubledAt = loop.now();
+      origins.onTrouble();
+    }
+  }
+
+  private boolean closeIfIdle(Link link) {
     if (link.answered() == link.enqueued() && loop.now() - link.heardAt() > IDLE_NANOS) {
       link.close("idle");
     }

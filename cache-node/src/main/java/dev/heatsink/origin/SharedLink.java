@@ -24,10 +24,6 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
   /** Turns tracking on. A user who may not track still gets a link, but no copies. */
   static CompletableFuture<SharedLink> open(Loop loop, Handshake handshake, Copies.Policy policy) {
     Link link = handshake.link();
-    if (handshake.isCluster()) {
-      link.close("it is a cluster");
-      throw new LinkException(Reply.error("ERR Heatsink: " + OriginMonitor.CLUSTER));
-    }
     return link.ask(TRACK)
         .thenApply(
             reply -> {
@@ -35,7 +31,11 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
                 link.close("it is busy");
                 throw new LinkException(reply);
               }
-              return of(loop, link, tracking(handshake, reply), policy);
+              SharedLink shared = of(loop, link, tracking(handshake, reply), policy);
+              if (handshake.isCluster()) {
+                shared.copies.distrustAbsence();
+              }
+              return shared;
             });
   }
 

@@ -1,4 +1,4 @@
-/** A loop's connections to the origin, by user and database, and the origin's health. */
+/** The origin's servers and their health, and a loop's connections to them. */
 @NullMarked
 package dev.heatsink.origin;
 

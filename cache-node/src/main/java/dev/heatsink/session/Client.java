@@ -1,6 +1,7 @@
 package dev.heatsink.session;
 
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.resp.Reply;
 import io.netty.buffer.ByteBuf;
 
 /**
@@ -19,11 +20,27 @@ interface Client {
   /** Notes that the oldest unanswered request has got its reply. */
   void answered(long start, Spec spec, int replyBytes);
 
+  /** Gives the oldest unanswered request its reply. */
+  default void answer(long start, Spec spec, Reply reply) {
+    reply.writeTo(out());
+    answered(start, spec, reply.size());
+  }
+
   /** Has the requests from {@code start} on submitted again. None of them has had any effect. */
   void rewindTo(long start);
 
   /** Sends the replies written so far, and submits the requests that had to wait. */
   void resume();
+
+  /** Passes on a message that answers no request. */
+  default void push(Reply message) {
+    message.writeTo(out());
+  }
+
+  /** Notes that the origin has lost what the next requests count on, such as a MULTI. */
+  default void loseState(Reply error) {
+    close();
+  }
 
   /** Sends the replies written so far, and hangs up. */
   void close();

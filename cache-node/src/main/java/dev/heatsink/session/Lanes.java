@@ -9,7 +9,6 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.origin.Lease;
 import dev.heatsink.origin.Origin;
 import dev.heatsink.origin.SharedLink;
-import io.netty.buffer.ByteBufUtil;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Sequencer}, or a link of its {@linkplain OwnLane own}. Only one lane has requests in flight at a
  * time, which keeps their order.
  */
-final class Lanes {
+final class Lanes implements Dispatcher {
   /** The least that an origin can be set to accept. It hangs up on more, so that is not shared. */
   private static final int MOST_SHARED_BYTES = 1_000_000;
 
@@ -30,6 +29,7 @@ final class Lanes {
   private @Nullable Sequencer sequencer;
   private Identity sequencerIdentity = Identity.ANONYMOUS;
   private @Nullable OwnLane own;
+  private @Nullable Identity askedAs;
   private boolean lastWasOwn;
   private boolean hasWritten;
   private boolean connecting;
@@ -39,30 +39,45 @@ final class Lanes {
   private @Nullable LinkException failure;
   private long failUntil;
 
-  Lanes(Sessions shared, Client client, Login login) {
+  Lanes(Sessions shared, Origin origin, Client client, Login login) {
     this.shared = shared;
-    this.origin = shared.origin();
+    this.origin = origin;
     this.client = client;
     this.login = login;
   }
 
-  void onArrival() {
+  @Override
+  public boolean fitsOrigin() {
+    return origin.isWholeOrigin();
+  }
+
+  /** Notes that the client has been to the origin by another way, and may have seen anything. */
+  void catchUp() {
+    lastWasOwn = true;
+  }
+
+  /** Ends what the client has left on its own link. Nothing may be in flight. */
+  void reset() {
+    catchUp();
+    if (own != null) {
+      own.abandon();
+    }
+  }
+
+  @Override
+  public void onArrival() {
     if (sequencer != null) {
       sequencer.onArrival();
     }
   }
 
-  /** Takes a request, or returns false and resumes the client when it is worth offering again. */
-  boolean submit(Command command, Spec spec, long start, int window) {
+  @Override
+  public boolean submit(Command command, Spec spec, long start, int window) {
     if (own != null && own.isOver()) {
       own = null;
     }
     if (connecting || inFlight() >= window) {
       return false;
-    }
-    Route route = spec.route();
-    if ((route == Route.QUIT || route == Route.HANG_UP) && (own == null || !own.isTunnel())) {
-      return inFlight() == 0 && quit(route);
     }
     boolean shareable =
         spec.isShared()
@@ -74,20 +89,40 @@ final class Lanes {
     return taken;
   }
 
-  int inFlight() {
+  @Override
+  public boolean refuse(Reply error, Spec spec, long start) {
+    if (own != null && !own.isOver()) {
+      return own.refuse(error, spec, start);
+    }
+    client.answer(start, spec, error);
+    return true;
+  }
+
+  @Override
+  public boolean isPlain() {
+    return own == null || own.isOver() || !own.claimsNext();
+  }
+
+  @Override
+  public boolean isTunnel() {
+    return own != null && own.isTunnel();
+  }
+
+  @Override
+  public int inFlight() {
     return sharedInFlight() + (own == null ? 0 : own.inFlight());
   }
 
-  /** Returns the start of the oldest request in flight; there must be one. */
-  long oldestStart() {
+  @Override
+  public long neededFrom(long cursor) {
     if (own != null && own.inFlight() > 0) {
       return own.oldestStart();
     }
-    return sequencer == null ? 0 : sequencer.oldestStart();
+    return sequencer == null || sequencer.inFlight() == 0 ? cursor : sequencer.oldestStart();
   }
 
-  /** Notes that no more requests can be submitted for now. */
-  void rest(boolean clientBackedUp) {
+  @Override
+  public void rest(boolean clientBackedUp) {
     if (own != null && !own.isOver()) {
       own.setClientBackedUp(clientBackedUp);
     }
@@ -96,8 +131,8 @@ final class Lanes {
     }
   }
 
-  /** Notes that the last request has been submitted, and returns whether all are finished. */
-  boolean endInput() {
+  @Override
+  public boolean endInput() {
     if (own == null || own.isOver()) {
       return inFlight() == 0;
     }
@@ -105,14 +140,15 @@ final class Lanes {
     return inFlight() == 0 && !own.isTunnel();
   }
 
-  /** Notes that the client sends no more, although some of its requests are still waiting. */
-  void endInputEarly() {
+  @Override
+  public void endInputEarly() {
     if (own != null && !own.isOver()) {
       own.endInputIfBlocked();
     }
   }
 
-  void abandon() {
+  @Override
+  public void abandon() {
     abandoned = true;
     if (own != null) {
       own.abandon();
@@ -121,14 +157,6 @@ final class Lanes {
 
   private int sharedInFlight() {
     return sequencer == null ? 0 : sequencer.inFlight();
-  }
-
-  private boolean quit(Route route) {
-    if (route == Route.QUIT) {
-      ByteBufUtil.writeAscii(client.out(), "+OK\r\n");
-    }
-    client.close();
-    return true;
   }
 
   private boolean share(Command command, Spec spec, long start) {
@@ -165,6 +193,13 @@ final class Lanes {
     if (sharedInFlight() > 0) {
       return false;
     }
+    if (needsRecognition(spec) && inFlight() == 0 && start >= failUntil) {
+      Identity identity = login.identity();
+      connect(origin.recognise(identity), done -> askedAs = identity);
+    }
+    if (needsRecognition(spec)) {
+      return inFlight() == 0 && fail(spec, start);
+    }
     if (own == null && start >= failUntil) {
       connect(
           login.isAdmitted() ? origin.borrow(login.identity()) : origin.borrowNew(), this::useOwn);
@@ -176,13 +211,20 @@ final class Lanes {
     return own.submit(command, spec, start, hasWritten);
   }
 
+  // On one member of a cluster, KEYS or FLUSHALL would quietly do part of its job.
+  private boolean needsRecognition(Spec spec) {
+    return !origin.isRecognised()
+        && spec.route() != Route.LOGIN
+        && !login.identity().equals(askedAs);
+  }
+
   private void useShared(SharedLink link) {
     sequencerIdentity = login.identity();
     sequencer = new Sequencer(shared.loop(), link, shared.warmth(), client);
   }
 
   private void useOwn(Lease lease) {
-    own = new OwnLane(shared, client, login, lease);
+    own = new OwnLane(shared, origin, client, login, lease);
     if (abandoned) {
       own.abandon();
     }
@@ -210,11 +252,12 @@ final class Lanes {
       return false;
     }
     Reply error = failure.reply();
-    error.writeTo(client.out());
-    client.answered(start, spec, error.size());
+    client.answer(start, spec, error);
     // Going on after a failed MULTI or SELECT would run the next commands in the wrong state.
-    if (failure.isDenial() || spec.route().changesConnection()) {
+    if (failure.isDenial()) {
       client.close();
+    } else if (spec.route().changesConnection()) {
+      client.loseState(error);
     }
     return true;
   }

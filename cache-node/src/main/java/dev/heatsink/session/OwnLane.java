@@ -1,7 +1,5 @@
 package dev.heatsink.session;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.heatsink.command.Route;
 import dev.heatsink.command.Spec;
 import dev.heatsink.core.link.Link;
@@ -11,11 +9,12 @@ import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.origin.Lease;
+import dev.heatsink.origin.Origin;
+import dev.heatsink.session.Amendments.Amendment;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,21 +30,21 @@ final class OwnLane implements Receiver, Watcher {
   private static final int UNTIMED_BYTES = 32 << 20;
 
   private static final long KEEP_ALIVE_NANOS = TimeUnit.SECONDS.toNanos(5);
-  private static final Pattern HELLO_ID = Pattern.compile("(\r\nid\r\n:)");
-  private static final String UNUSED_ID_PREFIX = "90000000";
   private static final int HELLO_WITH_AUTH_WORDS = 5;
-  private static final String MARKER = "heatsink:wait";
+  private static final byte[] DOOMED = Resp.command("GET");
 
-  private record Pending(long start, Spec spec, List<String> words) {}
+  private record Pending(
+      long start, Spec spec, List<String> words, @Nullable Amendment amendment) {}
 
   private final Sessions shared;
+  private final Origin origin;
   private final Client client;
   private final Login login;
   private final Lease lease;
   private final Link link;
   private final Deque<Pending> pending = new ArrayDeque<>();
   private final Transaction transaction = new Transaction();
-  private @Nullable String markerRefusal;
+  private final Amendments amendments;
   private int followers;
   private int blocking;
   private boolean exclusive;
@@ -55,12 +54,14 @@ final class OwnLane implements Receiver, Watcher {
   private boolean outputEnded;
   private boolean over;
 
-  OwnLane(Sessions shared, Client client, Login login, Lease lease) {
+  OwnLane(Sessions shared, Origin origin, Client client, Login login, Lease lease) {
     this.shared = shared;
+    this.origin = origin;
     this.client = client;
     this.login = login;
     this.lease = lease;
     this.link = lease.link();
+    amendments = new Amendments(shared, origin, login, link, transaction);
     lease.relabel(login.labels());
     link.onPush(this::pushed);
     link.watch(this);
@@ -84,7 +85,7 @@ final class OwnLane implements Receiver, Watcher {
     if (!tunnel) {
       if (exclusive
           || outputEnded
-          || ((alone || route == Route.WAIT) && link.answered() < link.enqueued())) {
+          || ((alone || Amendments.concern(spec)) && link.answered() < link.enqueued())) {
         return false;
       }
       // Queued, a login would take effect somewhere inside EXEC's reply.
@@ -106,11 +107,28 @@ final class OwnLane implements Receiver, Watcher {
       client.answered(start, spec, 0);
       return true;
     }
-    if (route == Route.WAIT && hasWritten && !transaction.isQueueing()) {
-      writeMarker();
+    Amendment amendment = amendments.of(spec, hasWritten, kept);
+    send(
+        command,
+        new Pending(start, spec, route == Route.LOGIN ? command.texts() : List.of(), amendment));
+    amendments.sent();
+    exclusive = alone || amendment != null;
+    return true;
+  }
+
+  /** As {@link Dispatcher#refuse}. */
+  boolean refuse(Reply error, Spec spec, long start) {
+    if (!tunnel) {
+      if (transaction.isQueueing()) {
+        link.send(DOOMED, NOBODY);
+      }
+      client.answer(start, spec, error);
+    } else if (link.isBackedUp()) {
+      return false;
+    } else { // only the origin can put a reply in its place: it quotes an unknown command
+      link.out().writeBytes(Resp.command(error.text()));
+      client.answered(start, spec, 0);
     }
-    send(command, spec, start);
-    exclusive = alone;
     return true;
   }
 
@@ -176,20 +194,28 @@ final class OwnLane implements Receiver, Watcher {
   }
 
   @Override
+  @SuppressWarnings("FutureReturnValueIgnored") // an amendment fails only with the link
   public void onReply(long position, Reply reply) {
-    Pending request = pending.removeFirst();
+    Pending request = pending.getFirst();
     Spec spec = request.spec;
     blocking -= mayBlock(spec) ? 1 : 0;
-    exclusive = false;
     transaction.follow(spec.name(), reply);
     if (!reply.isError()) {
       follow(request);
     } else if (mayHaveHalfRun(request, reply)) {
       becomeTunnel();
     }
-    Reply given = reply.isError() ? reply : amend(spec, reply);
-    given.writeTo(client.out());
-    client.answered(request.start, spec, given.size());
+    if (request.amendment == null || reply.isError()) {
+      finish(reply);
+    } else {
+      request.amendment.apply(reply.copy()).thenAccept(this::finish);
+    }
+  }
+
+  private void finish(Reply reply) {
+    Pending request = pending.removeFirst();
+    exclusive &= !pending.isEmpty();
+    client.answer(request.start, request.spec, reply);
   }
 
   @Override
@@ -202,7 +228,7 @@ final class OwnLane implements Receiver, Watcher {
     boolean clean = !kept && !tunnel && !outputEnded && !transaction.isOpen();
     if (!over && clean && login.isAdmitted() && link.answered() == link.enqueued()) {
       over = true;
-      shared.origin().giveBack(lease, login.identity());
+      origin.giveBack(lease, login.identity());
     }
   }
 
@@ -216,20 +242,20 @@ final class OwnLane implements Receiver, Watcher {
     while (!pending.isEmpty() && !outputEnded) {
       Pending request = pending.removeFirst();
       stateLost |= request.spec.route().changesConnection();
-      error.writeTo(client.out());
-      client.answered(request.start, request.spec, error.size());
+      client.answer(request.start, request.spec, error);
     }
     if (stateLost) {
-      client.close();
+      client.loseState(error);
     } else {
       client.resume();
     }
   }
 
-  private void send(Command command, Spec spec, long start) {
+  private void send(Command command, Pending request) {
+    Spec spec = request.spec;
     Route route = spec.route();
     command.writeTo(link.enqueue(this));
-    pending.add(new Pending(start, spec, route == Route.LOGIN ? command.texts() : List.of()));
+    pending.add(request);
     followers = route.isShared() && !transaction.isQueueing() ? followers + 1 : 0;
     kept |= route == Route.KEEP;
     blocking += mayBlock(spec) ? 1 : 0;
@@ -247,7 +273,7 @@ final class OwnLane implements Receiver, Watcher {
   // Another client may redirect its invalidations here, by this one's CLIENT ID.
   private void pushed(Reply push) {
     if (!over) {
-      push.writeTo(client.out());
+      client.push(push);
     }
   }
 
@@ -270,27 +296,6 @@ final class OwnLane implements Receiver, Watcher {
     if (spec.route() == Route.UNANNOUNCED || (unannounced && spec.name().equals("exec"))) {
       shared.pause().begin(shared.loop().now());
     }
-  }
-
-  /** WAIT counts only its own link's writes, so this link makes one after all the client's. */
-  private void writeMarker() {
-    link.send(
-        Resp.command("SET", MARKER, "", "PX", "1000"),
-        (position, reply) -> markerRefusal = reply.isError() ? reply.text() : null);
-    link.send(Resp.command("DEL", MARKER), NOBODY);
-  }
-
-  private Reply amend(Spec spec, Reply reply) {
-    if (spec.route() == Route.WAIT && markerRefusal != null && !transaction.isQueueing()) {
-      return Reply.error(
-          "ERR Heatsink must write " + MARKER + " before it can wait, and got: " + markerRefusal);
-    }
-    if (spec.name().equals("hello") && !kept) {
-      // The link will serve others, whom nobody should reach with this client's ID.
-      String unusedId = HELLO_ID.matcher(reply.toString()).replaceFirst("$1" + UNUSED_ID_PREFIX);
-      return Reply.of(unusedId.getBytes(ISO_8859_1));
-    }
-    return reply;
   }
 
   private void becomeTunnel() {

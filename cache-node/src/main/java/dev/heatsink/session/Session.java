@@ -12,9 +12,9 @@ import dev.heatsink.server.ConnectionHandler;
 import io.netty.buffer.ByteBuf;
 
 /**
- * One client connection. It reads the client's commands in order and offers each to the {@link
- * Lanes}; one that has to wait stays in the inbox, and is read again on {@link #resume}. The
- * connection's loop owns it.
+ * One client connection. It reads the client's commands in order and offers each, through the
+ * {@link Gate}, to its {@link Dispatcher}; one that has to wait stays in the inbox, and is read
+ * again on {@link #resume}. The connection's loop owns it.
  */
 final class Session implements ConnectionHandler, Client {
   /** Of one command. Redis allows less still before a password. */
@@ -28,7 +28,8 @@ final class Session implements ConnectionHandler, Client {
   private final CommandParser sampleParser = new CommandParser();
   private final Login login = new Login();
   private final Flow flow;
-  private final Lanes lanes;
+  private final Gate gate;
+  private Dispatcher dispatcher;
 
   /** The start of the first request that has not been submitted. */
   private long cursor;
@@ -43,7 +44,8 @@ final class Session implements ConnectionHandler, Client {
     this.connection = connection;
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
-    lanes = new Lanes(shared, this, login);
+    gate = new Gate(this, login, shared.ring());
+    dispatcher = newDispatcher();
     loop.counters().connections++;
   }
 
@@ -52,7 +54,8 @@ final class Session implements ConnectionHandler, Client {
   void knock() {
     knocking = true;
     shared
-        .origin()
+        .origins()
+        .home()
         .admitsAnonymous()
         .thenAccept(
             admitted -> {
@@ -67,11 +70,11 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onInput() {
     loop.tick();
-    lanes.onArrival();
+    dispatcher.onArrival();
     String problem = flow.inputProblem();
     if (problem.isEmpty()) {
       resume();
-    } else if (lanes.inFlight() == 0 && !connection.isBackedUp()) {
+    } else if (dispatcher.inFlight() == 0 && !connection.isBackedUp()) {
       refuse("ERR Heatsink: " + problem);
     } else {
       connection.abort(problem);
@@ -92,13 +95,13 @@ final class Session implements ConnectionHandler, Client {
 
   @Override
   public boolean isIdle() {
-    return lanes.inFlight() == 0 && inbox.size() == 0;
+    return dispatcher.inFlight() == 0 && inbox.size() == 0;
   }
 
   @Override
   public void onClosed() {
     loop.counters().connections--;
-    lanes.abandon();
+    dispatcher.abandon();
   }
 
   @Override
@@ -108,7 +111,8 @@ final class Session implements ConnectionHandler, Client {
     }
     submitting = true;
     try {
-      boolean needsInput = !knocking && submitRequests();
+      dispatcher.advance();
+      boolean needsInput = !knocking && followOrigin() && submitRequests();
       submitting = false;
       rest(needsInput);
     } catch (RuntimeException | OutOfMemoryError failure) {
@@ -116,22 +120,41 @@ final class Session implements ConnectionHandler, Client {
     }
   }
 
+  /** Changes the dispatcher if the origin has changed, and returns false while that has to wait. */
+  private boolean followOrigin() {
+    if (!dispatcher.fitsOrigin() && dispatcher.inFlight() == 0) {
+      if (!dispatcher.isPlain()) {
+        close();
+      }
+      dispatcher.abandon();
+      dispatcher = newDispatcher();
+      return true;
+    }
+    return dispatcher.fitsOrigin();
+  }
+
+  private Dispatcher newDispatcher() {
+    return shared.origins().layout().isCluster()
+        ? new Router(shared, this, login, inbox)
+        : new Lanes(shared, shared.origins().home(), this, login);
+  }
+
   private void rest(boolean needsInput) {
-    boolean idle = lanes.inFlight() == 0;
+    boolean idle = dispatcher.inFlight() == 0;
     if (needsInput && idle && !login.isAdmitted() && inbox.end() - cursor > MOST_UNADMITTED_BYTES) {
       refuse("NOAUTH Authentication required.");
       return;
     }
-    inbox.discardBefore(idle ? cursor : lanes.oldestStart());
+    inbox.discardBefore(dispatcher.neededFrom(cursor));
     if (inbox.size() == 0) {
       parser.reset();
     }
     connection.flush();
-    lanes.rest(connection.isBackedUp());
+    dispatcher.rest(connection.isBackedUp());
     flow.adjust(needsInput && idle);
     if (inputEnded && !needsInput) {
-      lanes.endInputEarly();
-    } else if (inputEnded && lanes.endInput()) {
+      dispatcher.endInputEarly();
+    } else if (inputEnded && dispatcher.endInput()) {
       close();
     }
   }
@@ -148,14 +171,15 @@ final class Session implements ConnectionHandler, Client {
         Command command = parser.command();
         if (command.count() > 0
             && (connection.isBackedUp()
-                || !lanes.submit(command, shared.commands().find(command), cursor, window))) {
+                || !gate.submit(
+                    dispatcher, command, shared.commands().find(command), cursor, window))) {
           break;
         }
         cursor += size;
       }
     } catch (ProtocolException malformed) {
       parser.reset();
-      if (lanes.inFlight() == 0) {
+      if (dispatcher.inFlight() == 0) {
         refuse("ERR " + malformed.getMessage());
       }
     }
@@ -203,6 +227,6 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void close() {
     connection.close();
-    lanes.abandon();
+    dispatcher.abandon();
   }
 }

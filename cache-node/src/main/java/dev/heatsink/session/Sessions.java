@@ -5,19 +5,31 @@ import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
-import dev.heatsink.origin.Origin;
+import dev.heatsink.origin.Origins;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
+import dev.heatsink.tier.ClusterView;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** What the sessions of one loop have in common. */
+/**
+ * What the sessions of one loop and one port have in common.
+ *
+ * @param ring the tier as the cluster port shows it; null on the plain port
+ */
 public record Sessions(
     Loop loop,
     CommandTable commands,
-    Origin origin,
+    Origins origins,
     Warmth warmth,
     Heat heat,
     CopyPause pause,
-    ClientMemory memory) {
+    ClientMemory memory,
+    @Nullable Supplier<ClusterView> ring) {
+
+  public Sessions onClusterPort(Supplier<ClusterView> view) {
+    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, view);
+  }
 
   /** Starts a session for a new client. */
   public ConnectionHandler open(Connection connection) {

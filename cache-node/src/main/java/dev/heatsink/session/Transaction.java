@@ -6,9 +6,15 @@ import dev.heatsink.core.resp.Reply;
 final class Transaction {
   private boolean queueing;
   private boolean watching;
+  private int queued;
 
   boolean isQueueing() {
     return queueing;
+  }
+
+  /** Returns how many commands have been queued. */
+  int size() {
+    return queued;
   }
 
   boolean isOpen() {
@@ -16,9 +22,11 @@ final class Transaction {
   }
 
   void follow(String command, Reply reply) {
-    if (reply.isError() && !reply.isError("EXECABORT")) {
+    boolean ends = reply.isError("EXECABORT") || (queueing && command.equals("exec"));
+    if (reply.isError() && !ends) {
       return;
     }
+    queued = queueing ? queued + 1 : 0;
     switch (command) {
       case "multi" -> queueing = true;
       case "watch" -> watching = true;

@@ -46,6 +46,16 @@ public final class ClusterView {
     return redirected.get(slot) ? topology.moved(slot) : null;
   }
 
+  /** Returns whether this node shows itself as the owner of a slot. */
+  public boolean owns(int slot) {
+    return topology.isOwn(slot);
+  }
+
+  /** Returns this node's part of a count that cluster clients add up over all nodes. */
+  public long shareOf(long total) {
+    return topology.shareOf(total);
+  }
+
   /** Answers any command whose name is CLUSTER. */
   public Reply answer(Command command, boolean resp3) {
     if (command.count() < 2) {

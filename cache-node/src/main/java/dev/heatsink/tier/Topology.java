@@ -78,6 +78,15 @@ final class Topology {
     return peers.stream().anyMatch(peer -> peer.id.equals(id));
   }
 
+  boolean isOwn(int slot) {
+    return owners[slot].equals(self);
+  }
+
+  /** Divides a count among the peers, so that their shares add up to it. */
+  long shareOf(long total) {
+    return (total + peers.indexOf(self)) / peers.size();
+  }
+
   Peer owner(int slot) {
     return owners[slot];
   }

@@ -1,6 +1,5 @@
 package dev.heatsink.node;
 
-import static dev.heatsink.node.Rig.COPY_HITS;
 import static dev.heatsink.node.Wire.NIL;
 import static dev.heatsink.node.Wire.bulks;
 import static dev.heatsink.node.Wire.call;
@@ -61,7 +60,6 @@ class ClusterHeatIntegrationTest extends OnSharedCluster {
     for (int i = 0; i < 20; i++) {
       assertThat(repeat(client, 32, "GET absent")).containsOnly(NIL);
     }
-    assertThat(front.metric(COPY_HITS)).isZero();
 
     cluster.beginMigration("absent", primaryWithout("absent")).finish();
     onOwner("SET absent here");

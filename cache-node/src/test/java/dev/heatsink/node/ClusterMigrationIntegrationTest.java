@@ -55,14 +55,44 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
   }
 
   @Test
-  void scatteredCommandsSpanMovedAndUnmovedKeys() {
+  void aCommandOnMovedAndUnmovedKeysWaitsForTheMove() {
     run(client, "SET elsewhere 30");
     migrateHalf();
 
-    assertThat(send("MGET @stays elsewhere @moved @new"))
+    assertThat(sendAcrossTheMove("MGET @stays elsewhere @moved @new"))
         .containsExactly("*4\r\n" + bulk("20") + bulk("30") + bulk("10") + NIL);
     assertThat(send("EXISTS @moved @stays @new; DBSIZE; DEL @moved @stays @new"))
         .containsExactly(integer(2), integer(3), integer(2));
+  }
+
+  @Test
+  void aReadBehindAWriteThatMustWaitSeesIt() {
+    migrateHalf();
+
+    assertThat(sendAcrossTheMove("MSET @moved a @stays b; GET @stays; GET @moved"))
+        .containsExactly(OK, bulk("b"), bulk("a"));
+  }
+
+  @Test
+  void aWriteThatHasBeenOvertakenIsRefusedRatherThanRunOutOfOrder() {
+    migrateHalf();
+
+    List<String> replies = send("MSET @moved a @stays b; GET @stays; SET @stays c; GET @moved");
+
+    assertThat(replies.get(0)).startsWith("-TRYAGAIN").contains("nothing was run");
+    assertThat(replies).endsWith(bulk("20"), OK, bulk("10"));
+    assertThat(sendAcrossTheMove("MSET @moved a @stays b; APPEND @stays c; GET @stays"))
+        .as("once the node knows of the migration")
+        .containsExactly(OK, integer(2), bulk("bc"));
+  }
+
+  @Test
+  void aWatchEndsWhenItsSlotMoves() {
+    send("SET @k 1; WATCH @k");
+    cluster.beginMigration(SLOT, primaryWithout(SLOT)).finish();
+
+    assertThat(send("MULTI; INCR @k; EXEC; GET @k"))
+        .containsExactly(OK, QUEUED, "*-1\r\n", bulk("1"));
   }
 
   @Test
@@ -206,6 +236,16 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
   private void migrateHalf() {
     assertThat(send("MSET @moved 10 @stays 20")).containsExactly(OK);
     migration = cluster.beginMigration(SLOT, primaryWithout(SLOT)).move(SLOT + "moved");
+  }
+
+  /** Sends a pipeline, and ends the migration once a command has been told to try again. */
+  private List<String> sendAcrossTheMove(String commands) {
+    onEveryPrimary("CONFIG RESETSTAT");
+    CompletableFuture<List<String>> replies = inBackground(() -> send(commands));
+    eventually()
+        .until(() -> String.join("", onEveryPrimary("INFO errorstats")).contains("TRYAGAIN"));
+    finishMigration();
+    return replies.join();
   }
 
   private List<String> send(String commands) {

@@ -42,6 +42,7 @@ public final class Copies {
   private final Map<Key, Entry> entries = new HashMap<>();
   private final Key probe = Key.probe();
   private int readers;
+  boolean trustsAbsence = true;
 
   public Copies(Loop loop, Link link, Tracking tracking, Policy policy) {
     this.loop = loop;
@@ -54,6 +55,11 @@ public final class Copies {
     budget.register(this);
     link.onPush(this::announced);
     link.onClose(this::dropAll);
+  }
+
+  /** Stops copying absent keys. A cluster announces nothing about them when their slot moves. */
+  public void distrustAbsence() {
+    trustsAbsence = false;
   }
 
   public Reader newReader() {

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a copy of a hash expire with its first field, on origins where fields have TTLs. */
 final class FieldExpiry {
-  private static final long NO_SUCH_FIELD = -2;
 
   private final Loop loop;
   private final Link link;
@@ -68,8 +67,7 @@ final class FieldExpiry {
       copy.expireBy(0);
     }
     for (Reply ttl : ttls.elements()) {
-      boolean vanished =
-          ttl.integer() == NO_SUCH_FIELD && copy.kind.fields() == ReadKind.Fields.ALL;
+      boolean vanished = ttl.integer() == Ttl.ABSENT && copy.kind.fields() == ReadKind.Fields.ALL;
       copy.expireBy(vanished ? 0 : Ttl.deadline(sentAt, ttl.integer()));
     }
   }

@@ -127,6 +127,9 @@ final class Version {
   private void registered(long position, Reply ttl) {
     previous = null;
     require(position, ttl);
+    if (ttl.integer() == Ttl.ABSENT && !entry.owner.trustsAbsence) {
+      endAt(0);
+    }
     expiresAt = Ttl.deadline(sentAt, ttl.integer());
     refetchAt = Math.min(refetchAt, expiresAt);
   }

@@ -16,15 +16,17 @@ import io.lettuce.core.resource.EpollProvider;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes links to one origin on one loop, which owns it. Lettuce resolves the address and sets up
- * the socket and TLS; then the link takes over the channel, and Lettuce sends nothing on it. After
- * a failure, calls fail at once until a growing pause is over.
+ * Makes links on one loop, which owns it. Lettuce resolves the address and sets up the socket and
+ * TLS; then the link takes over the channel, and Lettuce sends nothing on it. After a failure,
+ * calls for that address fail at once until a growing pause is over.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // nobody waits for a close
 public final class Dialer implements AutoCloseable {
@@ -47,26 +49,20 @@ public final class Dialer implements AutoCloseable {
           .tcpUserTimeout(Duration.ofSeconds(25))
           .build();
 
+  private record Outage(int failures, long retryAt, String reason) {}
+
   private final Loop loop;
-  private final RedisURI address;
+  private final RedisURI tls;
   private final Duration timeout;
   private final RedisClient client;
   private final IdentityHashMap<Object, Channel> channelsByEndpoint = new IdentityHashMap<>();
-  private int failures;
-  private long retryAt;
-  private String lastFailure = "";
+  private final Map<Address, Outage> outages = new HashMap<>();
 
-  /** Makes a dialer for the host, port and TLS settings of {@code uri}, without its credentials. */
-  public Dialer(Loop loop, RedisURI uri, Duration timeout) {
+  /** Makes a dialer that takes only the TLS settings from {@code tls}. */
+  public Dialer(Loop loop, RedisURI tls, Duration timeout) {
     this.loop = loop;
     this.timeout = timeout;
-    address =
-        RedisURI.Builder.redis(uri.getHost(), uri.getPort())
-            .withSsl(uri)
-            .withTimeout(timeout)
-            .withLibraryName("")
-            .withLibraryVersion("")
-            .build();
+    this.tls = tls;
     client =
         RedisClient.create(
             ClientResources.builder()
@@ -90,16 +86,25 @@ public final class Dialer implements AutoCloseable {
   }
 
   /** Completes on the loop, or fails there with a {@link LinkException}. */
-  public CompletableFuture<Handshake> dial(Identity identity) {
-    if (loop.tick() < retryAt) {
-      return CompletableFuture.failedFuture(LinkException.unreachable(lastFailure));
+  public CompletableFuture<Handshake> dial(Address address, Identity identity) {
+    long startedAt = loop.tick();
+    Outage outage = outages.get(address);
+    if (outage != null && startedAt < outage.retryAt) {
+      return CompletableFuture.failedFuture(LinkException.unreachable(outage.reason));
     }
-    long startedAt = loop.now();
+    RedisURI uri =
+        RedisURI.Builder.redis(address.host(), address.port())
+            .withSsl(tls)
+            .withTimeout(timeout)
+            .withLibraryName("")
+            .withLibraryVersion("")
+            .build();
     return client
-        .connectAsync(ByteArrayCodec.INSTANCE, address)
+        .connectAsync(ByteArrayCodec.INSTANCE, uri)
         .toCompletableFuture()
         .handleAsync(
-            (connection, failure) -> takeOver(connection, failure, startedAt), loop.executor())
+            (connection, failure) -> takeOver(address, connection, failure, startedAt),
+            loop.executor())
         .thenCompose(link -> Handshake.run(link, identity));
   }
 
@@ -111,18 +116,22 @@ public final class Dialer implements AutoCloseable {
   }
 
   private Link takeOver(
-      @Nullable StatefulConnection<?, ?> connection, @Nullable Throwable failure, long startedAt) {
+      Address address,
+      @Nullable StatefulConnection<?, ?> connection,
+      @Nullable Throwable failure,
+      long startedAt) {
     loop.tick();
     if (connection == null) {
-      throw backOff(failure == null ? "no connection" : Failures.describe(failure), startedAt);
+      throw backOff(
+          address, failure == null ? "no connection" : Failures.describe(failure), startedAt);
     }
     Channel channel =
         channelsByEndpoint.get(((RedisChannelHandler<?, ?>) connection).getChannelWriter());
     if (channel == null) {
       connection.closeAsync();
-      throw backOff("it closed the connection", startedAt);
+      throw backOff(address, "it closed the connection", startedAt);
     }
-    failures = 0;
+    outages.remove(address);
     Link link = new Link(loop, channel, timeout);
     link.onClose(
         () -> {
@@ -133,10 +142,11 @@ public final class Dialer implements AutoCloseable {
     return link;
   }
 
-  private LinkException backOff(String reason, long startedAt) {
-    lastFailure = reason;
-    if (startedAt >= retryAt) { // attempts that overlapped count as one
-      retryAt = loop.now() + BACK_OFF.createDelay(++failures).toNanos();
+  private LinkException backOff(Address address, String reason, long startedAt) {
+    Outage last = outages.getOrDefault(address, new Outage(0, 0, reason));
+    if (startedAt >= last.retryAt) { // attempts that overlapped count as one
+      long pause = BACK_OFF.createDelay(last.failures + 1L).toNanos();
+      outages.put(address, new Outage(last.failures + 1, loop.now() + pause, reason));
     }
     return LinkException.unreachable(reason);
   }

@@ -65,6 +65,7 @@ public final class Link {
   private long roundTripNanos;
   private boolean flushScheduled;
   private boolean open = true;
+  private boolean lost;
   private String closeReason = "";
 
   /** Takes over a channel's bytes, ahead of all its handlers but TLS. */
@@ -214,6 +215,11 @@ public final class Link {
     return open;
   }
 
+  /** Returns whether it broke or went silent, rather than being closed. */
+  public boolean wasLost() {
+    return lost;
+  }
+
   /** Closes the link and tells its watchers. Nothing may be enqueued afterwards. */
   public void close(String reason) {
     if (!open) {
@@ -240,6 +246,7 @@ public final class Link {
 
   private void lose(String reason) {
     if (open) {
+      lost = true;
       loop.counters().linksLost++;
       if (channel.isActive()) { // or the kernel would go on trying to deliver what was given up
         channel.config().setOption(ChannelOption.SO_LINGER, 0);

@@ -23,7 +23,7 @@ public final class LinkException extends RuntimeException {
     return cause instanceof LinkException known ? known : unreachable(Failures.describe(failure));
   }
 
-  static LinkException unreachable(String reason) {
+  public static LinkException unreachable(String reason) {
     return new LinkException(
         Reply.error("ERR Heatsink cannot reach the origin (" + reason + "); nothing was sent"),
         reason);

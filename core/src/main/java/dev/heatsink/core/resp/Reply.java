@@ -3,6 +3,8 @@ package dev.heatsink.core.resp;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +34,31 @@ public final class Reply {
     return of(Resp.error(message));
   }
 
+  public static Reply status(String text) {
+    return of(('+' + text + "\r\n").getBytes(ISO_8859_1));
+  }
+
+  public static Reply number(long value) {
+    return of((":" + value + "\r\n").getBytes(ISO_8859_1));
+  }
+
+  /** Returns a bulk string with one byte for each char. */
+  public static Reply bulk(String text) {
+    return of(("$" + text.length() + "\r\n" + text + "\r\n").getBytes(ISO_8859_1));
+  }
+
+  public static Reply array(List<Reply> elements) {
+    ByteBuf frame = Unpooled.buffer();
+    Resp.writeNumber(frame, '*', elements.size());
+    elements.forEach(element -> element.writeTo(frame));
+    return of(ByteBufUtil.getBytes(frame));
+  }
+
+  /** Returns the null that RESP2 marks with {@code type}. RESP3 has only one. */
+  public static Reply nil(char type, boolean resp3) {
+    return of((resp3 ? "_\r\n" : type + "-1\r\n").getBytes(ISO_8859_1));
+  }
+
   /** Points this view at another frame. */
   public Reply pointAt(byte[] data, int from, int to) {
     if (this.data != data) { // spares the collector's write barrier
@@ -57,6 +84,10 @@ public final class Reply {
 
   public boolean isError() {
     return type() == '-' || type() == '!';
+  }
+
+  public boolean isNil() {
+    return type() == '_' || ((type() == '$' || type() == '*') && data[from + 1] == '-');
   }
 
   /** Returns whether this is an error whose text begins with {@code start}. */

@@ -3,6 +3,7 @@ package dev.heatsink.core.route;
 import dev.heatsink.core.resp.Command;
 import io.lettuce.core.cluster.SlotHash;
 import io.lettuce.core.codec.CRC16;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Redis Cluster's partitions, which are also the ring's. Unlike Lettuce, it needs no key's copy.
@@ -14,6 +15,11 @@ public final class HashSlot {
 
   public static int of(byte[] key) {
     return of(key, 0, key.length);
+  }
+
+  /** Returns the slot of a key with one byte for each char. */
+  public static int of(String key) {
+    return of(key.getBytes(StandardCharsets.ISO_8859_1));
   }
 
   public static int of(Command command, int argument) {

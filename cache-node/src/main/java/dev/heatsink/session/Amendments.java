@@ -1,0 +1,180 @@
+package dev.heatsink.session;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Link;
+import dev.heatsink.core.link.Receiver;
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.core.resp.Resp;
+import dev.heatsink.origin.Housekeeping;
+import dev.heatsink.origin.Origin;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out what an {@link OwnLane}'s replies need before a client may see them. Some take further
+ * commands on the link, and in a transaction they apply to elements of EXEC's reply.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+final class Amendments {
+  /** Turns a reply that is no error into the client's. It fails only if the link is lost. */
+  interface Amendment {
+    CompletableFuture<Reply> apply(Reply reply);
+  }
+
+  private static final Set<String> AMENDED =
+      Set.of("keys", "scan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
+  private static final byte[] EXISTS = Resp.command("EXISTS", Housekeeping.DIRECTORY_KEY);
+  private static final byte[] RANDOMKEY = Resp.command("RANDOMKEY");
+
+  /** If a client's key is there, one of these all but certainly finds it. */
+  private static final int RANDOM_TRIES = 64;
+
+  private final Disguise disguise;
+  private final Origin origin;
+  private final Login login;
+  private final Link link;
+  private final Transaction transaction;
+
+  /** By place in the open transaction. */
+  private Map<Integer, Amendment> queued = new HashMap<>();
+
+  /** Whether the directory is there, to be asked straight after the next command that runs. */
+  private @Nullable CompletableFuture<Boolean> directory;
+
+  private boolean queueing;
+
+  Amendments(Sessions shared, Origin origin, Login login, Link link, Transaction transaction) {
+    disguise = new Disguise(shared.ring());
+    this.origin = origin;
+    this.login = login;
+    this.link = link;
+    this.transaction = transaction;
+  }
+
+  /** Returns whether a command must find the link idle, so that its transaction is known. */
+  static boolean concern(Spec spec) {
+    return AMENDED.contains(spec.name());
+  }
+
+  /**
+   * Prepares for a command that is about to be enqueued, and returns its amendment if it has one.
+   *
+   * @param hasWritten whether the client may have written on any link before
+   * @param kept whether the client will keep the link
+   */
+  @Nullable Amendment of(Spec spec, boolean hasWritten, boolean kept) {
+    queueing = transaction.isQueueing();
+    Amendment amendment =
+        switch (spec.name()) {
+          case "keys" -> reply -> completedFuture(disguise.keys(reply));
+          case "scan" -> reply -> completedFuture(disguise.page(reply));
+          case "info" -> reply -> completedFuture(disguise.info(reply));
+          case "hello" -> reply -> completedFuture(disguise.hello(reply, kept));
+          case "randomkey" -> this::randomKey;
+          case "dbsize" -> size();
+          case "wait", "waitaof" -> hasWritten && !queueing ? writeMarker() : null;
+          default -> followTransaction(spec.name());
+        };
+    if (amendment != null && queueing) {
+      queued.put(transaction.size(), amendment);
+      return null;
+    }
+    return amendment;
+  }
+
+  /** Follows {@link #of}, once the command has been enqueued. */
+  void sent() {
+    CompletableFuture<Boolean> wanted = directory;
+    if (wanted != null && !queueing && queued.isEmpty()) {
+      directory = null;
+      link.send(
+          EXISTS,
+          (position, exists) ->
+              wanted.complete(exists.isError() ? expectsDirectory() : exists.integer() > 0));
+    }
+  }
+
+  private @Nullable Amendment followTransaction(String command) {
+    Map<Integer, Amendment> all = queued;
+    switch (command) {
+      case "exec", "discard", "reset" -> {
+        queueing = false;
+        queued = all.isEmpty() ? all : new HashMap<>();
+        return command.equals("exec") && !all.isEmpty() ? reply -> amendAll(reply, all) : null;
+      }
+      case "flushall", "flushdb", "swapdb" -> {
+        if (directory != null) { // asking after EXEC would be too late
+          directory.complete(expectsDirectory());
+          directory = null;
+        }
+      }
+      default -> {}
+    }
+    return null;
+  }
+
+  private static CompletableFuture<Reply> amendAll(Reply results, Map<Integer, Amendment> all) {
+    if (results.isNil()) {
+      return completedFuture(results);
+    }
+    List<CompletableFuture<Reply>> amended = new ArrayList<>();
+    for (Reply result : results.elements()) {
+      Amendment amendment = result.isError() ? null : all.get(amended.size());
+      amended.add(amendment == null ? completedFuture(result) : amendment.apply(result));
+    }
+    return inOrder(amended).thenApply(Reply::array);
+  }
+
+  private Amendment size() {
+    if (directory == null) {
+      directory = new CompletableFuture<>();
+    }
+    CompletableFuture<Boolean> hidden = directory;
+    return size -> hidden.thenApply(there -> disguise.size(size.integer() - (there ? 1 : 0)));
+  }
+
+  private boolean expectsDirectory() {
+    return login.identity().database() == 0 && origin.holdsDirectory();
+  }
+
+  private CompletableFuture<Reply> randomKey(Reply key) {
+    if (!Disguise.isReserved(key)) {
+      return completedFuture(key);
+    }
+    return inOrder(Stream.generate(() -> link.ask(RANDOMKEY)).limit(RANDOM_TRIES).toList())
+        .thenApply(
+            keys ->
+                keys.stream()
+                    .filter(other -> !Disguise.isReserved(other))
+                    .findFirst()
+                    .orElse(Reply.nil('$', login.identity().resp3())));
+  }
+
+  /** WAIT counts only its own link's writes, so this link makes one after all the client's. */
+  private Amendment writeMarker() {
+    String marker = Housekeeping.RESERVED + "wait" + origin.tag();
+    CompletableFuture<Reply> written = link.ask(Resp.command("SET", marker, "", "PX", "1000"));
+    link.send(Resp.command("DEL", marker), Receiver.NOBODY);
+    return replicas ->
+        written.thenApply(
+            set ->
+                set.isError()
+                    ? Reply.error(
+                        "ERR Heatsink must write %s before it can wait, and got: %s"
+                            .formatted(marker, set.text()))
+                    : replicas);
+  }
+
+  private static CompletableFuture<List<Reply>> inOrder(List<CompletableFuture<Reply>> replies) {
+    return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
+        .thenApply(done -> replies.stream().map(CompletableFuture::join).toList());
+  }
+}

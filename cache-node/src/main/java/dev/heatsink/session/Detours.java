@@ -1,0 +1,182 @@
+package dev.heatsink.session;
+
+import dev.heatsink.core.link.Address;
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.origin.Redirection;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends a client's errands to their slots' owners, and follows redirections without changing their
+ * order. Once one is redirected, the client's next requests wait. When all in flight have been
+ * heard of, each slot's redirected errands are sent again, one at a time.
+ */
+final class Detours {
+  private static final int PROMPT_TRIES = 3;
+  private static final int MOST_TRIES = 500;
+  private static final long PAUSE_MILLIS = 10;
+
+  private final Sessions shared;
+  private final Client client;
+  private final Legs legs;
+  private final Map<Integer, Detour> bySlot = new HashMap<>();
+  private int firstTries;
+
+  Detours(Sessions shared, Client client, Legs legs) {
+    this.shared = shared;
+    this.client = client;
+    this.legs = legs;
+  }
+
+  boolean isEmpty() {
+    return bySlot.isEmpty();
+  }
+
+  /** Sends an errand. Its taker gets one reply, which is no redirection. */
+  void send(int slot, Errand errand, Consumer<Reply> taker) {
+    firstTries++;
+    new Trip(slot, errand, taker).go(legs.toOwner(slot));
+  }
+
+  /** Lets the next command or transaction on a leg use a slot that is still on its way there. */
+  void ask(Leg leg, long start) {
+    leg.send(Call.of(shared, start, "asking"), reply -> {});
+  }
+
+  private final class Trip implements Consumer<Reply> {
+    final int slot;
+    final Errand errand;
+    final Consumer<Reply> taker;
+
+    @SuppressWarnings("NullAway.Init") // go sets it
+    Leg leg;
+
+    @Nullable Redirection redirection;
+
+    /** What it is answered if it cannot be sent again. */
+    Reply fallback = Errors.UNSETTLED;
+
+    @Nullable Detour detour;
+
+    Trip(int slot, Errand errand, Consumer<Reply> taker) {
+      this.slot = slot;
+      this.errand = errand;
+      this.taker = taker;
+    }
+
+    void go(Leg next) {
+      leg = next;
+      errand.sendOn(next, this);
+    }
+
+    void goAgain() {
+      Address target = redirection == null ? null : redirection.target();
+      Leg next = target == null ? legs.toLatestOwner(slot) : legs.to(target);
+      next.lanes.catchUp();
+      if (target != null && is(Redirection.Kind.ASK)) {
+        ask(next, errand.start());
+      }
+      go(next);
+    }
+
+    boolean is(Redirection.Kind kind) {
+      return redirection != null && redirection.kind() == kind;
+    }
+
+    @Override
+    public void accept(Reply reply) {
+      redirection =
+          reply.isError() ? shared.origins().redirectionIn(reply, leg.address(), slot) : null;
+      if (detour != null) {
+        detour.onReply(this, reply);
+        return;
+      }
+      if (redirection == null && bySlot.isEmpty()) {
+        taker.accept(reply);
+      } else {
+        sort(reply);
+      }
+      if (--firstTries == 0 && !bySlot.isEmpty()) {
+        List.copyOf(bySlot.values()).forEach(Detour::next);
+      }
+    }
+
+    private void sort(Reply reply) {
+      Detour ahead = bySlot.get(slot);
+      if (redirection != null) {
+        bySlot.computeIfAbsent(slot, Detour::new).add(this);
+      } else if (ahead == null) {
+        taker.accept(reply);
+      } else if (errand.mayWrite()) {
+        ahead.overtaken();
+        taker.accept(reply);
+      } else { // it has to see what those ahead of it will write
+        fallback = reply.copy();
+        ahead.add(this);
+      }
+    }
+  }
+
+  /** One slot's errands that are to be sent again, in order. */
+  private final class Detour {
+    private final int slot;
+    private final Deque<Trip> trips = new ArrayDeque<>();
+    private int tries;
+
+    Detour(int slot) {
+      this.slot = slot;
+    }
+
+    void add(Trip trip) {
+      trip.detour = this;
+      trips.add(trip);
+    }
+
+    /**
+     * A later write has run here. Only the errands whose keys are all elsewhere can still follow.
+     */
+    void overtaken() {
+      for (int left = trips.size(); left > 0; left--) {
+        Trip trip = trips.removeFirst();
+        if (trip.is(Redirection.Kind.MOVED) || trip.is(Redirection.Kind.ASK)) {
+          trips.addLast(trip);
+        } else {
+          trip.taker.accept(trip.fallback);
+        }
+      }
+    }
+
+    void next() {
+      if (trips.isEmpty()) {
+        bySlot.remove(slot);
+      } else {
+        trips.getFirst().goAgain();
+      }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void onReply(Trip trip, Reply reply) {
+      if (trip.redirection == null || ++tries > MOST_TRIES) {
+        tries = trip.redirection == null ? 0 : tries;
+        trips.removeFirst().taker.accept(trip.redirection == null ? reply : Errors.UNSETTLED);
+        next();
+      } else if (tries <= PROMPT_TRIES) {
+        next();
+      } else {
+        shared.loop().executor().schedule(this::afterPause, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+      }
+    }
+
+    private void afterPause() {
+      shared.loop().tick();
+      next();
+      client.resume();
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.heatsink.session;
+
+import dev.heatsink.command.Spec;
+import dev.heatsink.core.resp.Reply;
+
+/** Errors that the node gives in a cluster's place, in Redis's words where it has any. */
+final class Errors {
+  static final Reply CROSS_SLOT =
+      Reply.error("CROSSSLOT Keys in request don't hash to the same slot");
+  static final Reply NO_CLUSTER = Reply.error("ERR This instance has cluster support disabled");
+  static final Reply UNSETTLED =
+      Reply.error("TRYAGAIN Heatsink: the slot is moving between primaries; nothing was run");
+
+  private Errors() {}
+
+  static Reply arity(Spec spec) {
+    return Reply.error("ERR wrong number of arguments for '" + spec.name() + "' command");
+  }
+
+  static Reply unsupported(String what) {
+    return Reply.error("ERR Heatsink does not support " + what + " when the origin is a cluster");
+  }
+}

@@ -1,0 +1,93 @@
+package dev.heatsink.session;
+
+import dev.heatsink.command.Spec;
+import dev.heatsink.core.resp.Inbox;
+import dev.heatsink.core.resp.Reply;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A client's unanswered requests. Primaries answer in any order, and the client hears in its own.
+ */
+final class Requests {
+  /** Takes one request's reply, which need hold only during the call. */
+  final class Request implements Consumer<Reply> {
+    final long start;
+    final Spec spec;
+    private @Nullable Reply early;
+
+    private Request(long start, Spec spec) {
+      this.start = start;
+      this.spec = spec;
+    }
+
+    Call call() {
+      return Call.of(spec, start);
+    }
+
+    @Override
+    public void accept(Reply reply) {
+      if (unanswered.peekFirst() == this) {
+        answerFirst(reply);
+        answerEarlyOnes();
+      } else if (earlyBytes + reply.size() > Inbox.MOST_BYTES) {
+        client.close();
+      } else {
+        early = reply.copy();
+        earlyBytes += reply.size();
+      }
+    }
+  }
+
+  private final Client client;
+  private final Deque<Request> unanswered = new ArrayDeque<>();
+  private long earlyBytes;
+  private boolean sealed;
+
+  Requests(Client client) {
+    this.client = client;
+  }
+
+  /** With {@code last}, no other may be added until all are answered. */
+  Request add(long start, Spec spec, boolean last) {
+    Request request = new Request(start, spec);
+    unanswered.add(request);
+    sealed = last;
+    return request;
+  }
+
+  /** Has the only request submitted again. */
+  void takeBack() {
+    client.rewindTo(unanswered.removeFirst().start);
+  }
+
+  boolean isSealed() {
+    return sealed && !unanswered.isEmpty();
+  }
+
+  int size() {
+    return unanswered.size();
+  }
+
+  long oldestStart(long otherwise) {
+    return unanswered.isEmpty() ? otherwise : unanswered.getFirst().start;
+  }
+
+  private void answerEarlyOnes() {
+    while (!unanswered.isEmpty()) {
+      Reply reply = unanswered.getFirst().early;
+      if (reply == null) {
+        return;
+      }
+      earlyBytes -= reply.size();
+      answerFirst(reply);
+    }
+  }
+
+  private void answerFirst(Reply reply) {
+    Request first = unanswered.removeFirst();
+    client.answer(first.start, first.spec, reply);
+  }
+}
