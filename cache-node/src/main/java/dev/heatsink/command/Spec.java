@@ -145,7 +145,7 @@ public final class Spec {
         merge,
         writes || originWrites,
         keys.isEmpty() ? originKeys : keys,
-        forms,
+        learned,
         originArity);
   }
 }

@@ -32,6 +32,8 @@ interface Dispatcher {
    */
   boolean isPlain();
 
+  boolean isInTransaction();
+
   /** Returns whether replies no longer pair up with commands. */
   default boolean isTunnel() {
     return false;

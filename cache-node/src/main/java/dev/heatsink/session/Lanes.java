@@ -104,6 +104,11 @@ final class Lanes implements Dispatcher {
   }
 
   @Override
+  public boolean isInTransaction() {
+    return !isPlain() && !isTunnel();
+  }
+
+  @Override
   public boolean isTunnel() {
     return own != null && own.isTunnel();
   }

@@ -174,6 +174,11 @@ final class Router implements Dispatcher {
   }
 
   @Override
+  public boolean isInTransaction() {
+    return transaction.isOpen();
+  }
+
+  @Override
   public int inFlight() {
     return requests.size();
   }

@@ -95,7 +95,7 @@ final class Session implements ConnectionHandler, Client {
 
   @Override
   public boolean isIdle() {
-    return dispatcher.inFlight() == 0 && inbox.size() == 0;
+    return dispatcher.inFlight() == 0 && inbox.size() == 0 && !dispatcher.isInTransaction();
   }
 
   @Override

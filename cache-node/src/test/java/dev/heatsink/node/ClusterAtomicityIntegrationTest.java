@@ -91,6 +91,33 @@ class ClusterAtomicityIntegrationTest extends OnSharedCluster {
   }
 
   @Test
+  void aCommandForAllPrimariesAbortsATransaction() {
+    List<String> replies = pipeline(client, "SET k v", "MULTI", "FLUSHALL", "EXEC", "GET k");
+
+    assertThat(replies.get(2)).startsWith("-ERR").contains("'flushall' in a transaction");
+    assertThat(replies.get(3)).startsWith("-EXECABORT");
+    assertThat(replies).endsWith(bulk("v"));
+  }
+
+  @Test
+  void aTransactionWhoseLinkBreaksDoesNotGoOnWithAnother() {
+    run(client, "MULTI", "SET k 1", "INFO server", "INCR k");
+    // The pause holds the first write, and INFO waits for it with the second behind.
+    cluster.call(cluster.owner("k"), "CLIENT", "PAUSE", "20000", "WRITE");
+    try {
+      client.send("EXEC");
+      Wire.eventually()
+          .until(() -> cluster.call(cluster.owner("k"), "CLIENT", "LIST").contains("multi=0"));
+      cluster.call(cluster.owner("k"), "CLIENT", "KILL", "TYPE", "normal");
+    } finally {
+      cluster.call(cluster.owner("k"), "CLIENT", "UNPAUSE");
+    }
+
+    assertThat(client.read()).startsWith(Wire.LINK_ERROR);
+    assertThat(Wire.callOnceLinked(client, "EXISTS k")).isEqualTo(integer(0));
+  }
+
+  @Test
   void transactionsWithoutKeysWork() {
     assertThat(pipeline(client, "MULTI", "EXEC", "MULTI", "PING", "EXEC", "MULTI", "DISCARD"))
         .containsExactly(OK, "*0\r\n", OK, QUEUED, "*1\r\n" + PONG, OK, OK);

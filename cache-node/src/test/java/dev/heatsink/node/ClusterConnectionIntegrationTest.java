@@ -11,7 +11,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** To a connection, a node on a cluster looks like one standalone Redis. */
 class ClusterConnectionIntegrationTest extends OnSharedCluster {
@@ -82,6 +85,59 @@ class ClusterConnectionIntegrationTest extends OnSharedCluster {
       assertThat(call(client, "SPUBLISH " + channel + " hello")).isEqualTo(integer(1));
       assertThat(subscriber.read()).isEqualTo(bulks("smessage", channel, "hello"));
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3})
+  void aSubscriberGetsTheBytesThatRedisGives(int protocol) {
+    String commands =
+        Wire.frames(
+            ("UNSUBSCRIBE; SUBSCRIBE; SUBSCRIBE a b; PSUBSCRIBE c* __keyevent@0__:*; PING; PING x;"
+                    + " GET k; SSUBSCRIBE a; SSUBSCRIBE b; SUNSUBSCRIBE a; SUNSUBSCRIBE;"
+                    + " SUNSUBSCRIBE; UNSUBSCRIBE a; UNSUBSCRIBE; PUNSUBSCRIBE c*; PUNSUBSCRIBE;"
+                    + " INCR a; INCR b; SUBSCRIBE a; RESET; INCR c")
+                .split("; "));
+    try (RedisServer bare = RedisServer.start();
+        RawClient reference = bare.connect()) {
+      for (RawClient subscriber : List.of(client, reference)) {
+        run(subscriber, "HELLO " + protocol);
+        subscriber.sendRaw(commands);
+      }
+
+      assertThat(read(client, 23)).isEqualTo(read(reference, 23));
+    }
+  }
+
+  @Test
+  void keyspaceEventsComeFromEveryPrimary() {
+    RawClient writer = front.connect();
+    run(writer, "CONFIG SET notify-keyspace-events E$");
+    run(client, "SUBSCRIBE __keyevent@0__:set");
+    try {
+      for (String key : keyOnEachPrimary("k")) {
+        run(writer, "SET " + key + " v");
+        assertThat(client.read()).isEqualTo(bulks("message", "__keyevent@0__:set", key));
+      }
+    } finally {
+      writer.call("CONFIG", "SET", "notify-keyspace-events", "");
+    }
+  }
+
+  @Test
+  void aBlockedClientThatLeavesTakesNothing() {
+    client.send("BLPOP", "jobs", "0");
+    eventually().until(() -> blockedOnJobs(1));
+
+    client.close();
+
+    eventually().until(() -> blockedOnJobs(0));
+    assertThat(pipeline(front.connect(), "RPUSH jobs a", "LLEN jobs")).containsOnly(integer(1));
+  }
+
+  private boolean blockedOnJobs(int clients) {
+    return cluster
+        .call(cluster.owner("jobs"), "INFO", "clients")
+        .contains("\nblocked_clients:" + clients);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.heatsink.node;
 import static dev.heatsink.node.Wire.OK;
 import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.callOnceLinked;
+import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.integer;
 import static dev.heatsink.node.Wire.pipeline;
 import static dev.heatsink.node.Wire.run;
@@ -12,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisServer;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -70,6 +72,26 @@ class ClusterFailoverIntegrationTest {
         assertThat(pipeline(client, write, "WAIT 1 100")).containsExactly(OK, integer(0));
       } finally {
         replica.thaw();
+      }
+    }
+  }
+
+  @Test
+  void theDirectoryOutlivesItsPrimary() {
+    try (RedisCluster cluster = RedisCluster.start(3, 1);
+        Front one = new Front(cluster.uri());
+        Front other = new Front(cluster.uri())) {
+      eventually().until(() -> one.metric("heatsink_tier_members") == 2);
+      RedisServer old = cluster.owner("heatsink:directory");
+      RedisServer replica = cluster.replicaOf(old);
+
+      old.kill();
+      cluster.awaitPromotion(replica);
+
+      try (Front third = new Front(replica.uri())) {
+        for (Front node : List.of(one, other, third)) {
+          eventually().until(() -> node.metric("heatsink_tier_members") == 3);
+        }
       }
     }
   }

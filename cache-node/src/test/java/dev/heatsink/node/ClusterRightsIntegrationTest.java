@@ -10,6 +10,7 @@ import static dev.heatsink.testkit.RawClient.bulk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.RawClient;
+import dev.heatsink.testkit.RedisServer;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,52 @@ class ClusterRightsIntegrationTest extends OnSharedCluster {
           .allMatch(reply -> reply.startsWith("-NOPERM"));
     }
     assertThat(call(clerk, "MGET " + String.join(" ", open))).isEqualTo(bulks("v", "v", "v"));
+  }
+
+  @Test
+  void withoutAUserInTheUriNothingRunsOnJustOnePrimary() {
+    keyOnEachPrimary("k").forEach(key -> onOwner("SET " + key + " v"));
+    onEveryPrimary("ACL SETUSER default resetpass >secret");
+
+    try (Front blind = new Front(cluster.uri())) {
+      RawClient member = blind.connect();
+      assertThat(call(member, "DBSIZE")).startsWith("-NOAUTH");
+      run(member, "AUTH secret");
+
+      assertThat(pipeline(member, "FLUSHALL", "KEYS *", "GET k"))
+          .allSatisfy(reply -> assertThat(reply).startsWith("-ERR").contains("CLUSTER NODES"));
+    }
+    assertThat(onEveryPrimary("KEYS k*")).doesNotContain(bulks());
+  }
+
+  @Test
+  void aTransactionThatTheUserMayNotBeginOrFinishRunsNothing() {
+    onEveryPrimary("ACL SETUSER clerk on >secret ~* +@all -multi -del");
+    run(client, "AUTH clerk secret");
+    assertThat(pipeline(client, "MULTI", "SET k v", "EXEC").get(2))
+        .startsWith("-EXECABORT")
+        .contains("NOPERM");
+
+    onEveryPrimary("ACL SETUSER clerk +multi");
+    assertThat(pipeline(client, "MULTI", "SET k v", "DEL k", "EXEC").get(3))
+        .startsWith("-EXECABORT")
+        .contains("NOPERM");
+
+    assertThat(call(client, "EXISTS k")).isEqualTo(integer(0));
+  }
+
+  @Test
+  void aScriptCannotSendTheNodeToAnotherServer() {
+    try (RedisServer stranger = RedisServer.start();
+        RawClient watcher = stranger.connect()) {
+      String forged = "MOVED " + cluster.slot("k") + " 127.0.0.1:" + stranger.port();
+      run(watcher, "CONFIG RESETSTAT");
+
+      String twice = "if redis.call('incr', KEYS[1]) < 3 then return {err = ARGV[1]} end return 7";
+      assertThat(client.call("EVAL", twice, "1", "k", forged)).isEqualTo(integer(7));
+
+      assertThat(call(watcher, "INFO stats")).contains("total_connections_received:0");
+    }
   }
 
   @Test

@@ -51,7 +51,7 @@ class ReservedKeysIntegrationTest extends OnSharedCluster {
     String[] commands =
         ("GET @; SET @ v; DEL @; EXISTS @; TYPE @; INCR heatsink:other; MGET k @; MSET k changed @ v;"
                 + " DEL k @; RENAME {@}k @; EVAL return(1) 1 @; BLPOP @ 0.01; WATCH @;"
-                + " ZUNION 2 {@}k @; XREAD STREAMS @ 0; OBJECT ENCODING @")
+                + " ZUNION 2 {@}k @; XREAD STREAMS @ 0; OBJECT ENCODING @; SORT {@}k STORE @")
             .replace("@", DIRECTORY)
             .split("; ");
     run(client, "SET k v");

@@ -77,6 +77,20 @@ class TierIntegrationTest {
   }
 
   @Test
+  void aDrainLetsATransactionFinish() {
+    RawClient idle = rig.connect();
+    RawClient busy = rig.connect();
+    assertThat(call(idle, "PING")).isEqualTo(Wire.PONG);
+    Wire.run(busy, "MULTI", "SET k v");
+
+    CompletableFuture<Void> drained = runInBackground(rig.node::drain);
+    assertThat(idle.isClosedByServer()).isTrue();
+
+    assertThat(call(busy, "EXEC")).isEqualTo("*1\r\n" + OK);
+    drained.join();
+  }
+
+  @Test
   void theNewOwnerCopiesAHotKeyAtItsFirstRead() {
     List<List<String>> reads =
         IntStream.range(0, 40).mapToObj(i -> List.of("GET", "k" + i)).toList();

@@ -26,7 +26,9 @@ final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--origin",
       paramLabel = "URI",
-      description = "redis://host:port, rediss://host:port, or embedded (the default on loopback).")
+      description =
+          "redis://host:port (one Redis, or any member of a cluster), rediss://host:port,"
+              + " redis-sentinel://host:port[,...]#name, or embedded (the default on loopback).")
   @Nullable String origin;
 
   @Option(names = "--bind", paramLabel = "ADDR", description = "Address for clients (127.0.0.1).")

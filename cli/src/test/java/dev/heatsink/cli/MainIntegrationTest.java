@@ -37,6 +37,8 @@ class MainIntegrationTest {
         "--weight 0 | a weight must be from 1 to 1000",
         "--advertise host:6380 | without a port",
         "--advertise 0.0.0.0 | no client can connect",
+        "--origin redis-sentinel://:secret@a,b | #name",
+        "--origin redis://:secret@a:1,b:2 | the origin must be",
         "--cluster-port 6380 | cluster-port must differ",
         "--threads 0 | threads must be from 1",
         "--origin 127.0.0.1:6379 | must be 'embedded' or redis://",
@@ -74,12 +76,12 @@ class MainIntegrationTest {
   }
 
   @Test
-  void aClusterIsRefused() {
-    String busPort = Integer.toString(Ports.free());
+  void aClusterThatWillNotShowItsSlotsStopsTheStart() {
+    String options = "--cluster-enabled yes --cluster-port %d --user default on nopass +@all -cluster";
     assertStartFails(
-        RedisServer.start("--cluster-enabled", "yes", "--cluster-port", busPort),
+        RedisServer.start(options.formatted(Ports.free()).split(" ")),
         "--origin redis://",
-        "Redis Cluster");
+        "CLUSTER NODES");
   }
 
   @Test
