@@ -24,8 +24,8 @@ public record OriginUri(
   private static final Set<String> SCHEMES =
       Set.of("redis", "rediss", "redis-sentinel", "rediss-sentinel");
   private static final String FORM =
-      "the origin must be 'embedded', redis://[[user]:password@]host[:port] or"
-          + " redis-sentinel://[[user]:password@]host[:port][,...]#name (rediss for TLS),"
+      "the origin must be 'embedded' or redis://host:port (rediss:// for TLS), or else"
+          + " redis-sentinel://host:port,host:port#name; a user and password go before the host,"
           + " with special characters %-encoded";
 
   public static OriginUri parse(String text) {

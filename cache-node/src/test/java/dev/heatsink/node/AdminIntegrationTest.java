@@ -66,7 +66,7 @@ class AdminIntegrationTest {
 
     long originSaw = rig.originCommands() - received;
     assertThat(rig.metric("heatsink_requests_total") - requests).isEqualTo(1000);
-    assertThat(rig.metric(Rig.COPY_HITS)).isBetween(1000 - originSaw - 50, 1000L);
+    assertThat(rig.metric(Front.COPY_HITS)).isBetween(1000 - originSaw - 50, 1000L);
     // The origin also counts this test's INFO, and either side may count an idle link's PING.
     assertThat(rig.metric("heatsink_origin_commands_total") - sent)
         .isBetween(originSaw - 5, originSaw + 5);

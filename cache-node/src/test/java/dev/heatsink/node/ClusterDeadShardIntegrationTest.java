@@ -25,7 +25,9 @@ class ClusterDeadShardIntegrationTest {
   /** Of five primaries, two can go and leave a majority. */
   @AutoClose private final RedisCluster cluster = RedisCluster.start(5, 0);
 
-  @AutoClose private final Front front = new Front(cluster.uri(), Duration.ofSeconds(1));
+  @AutoClose
+  private final Front front =
+      new Front(cluster.uri(), settings -> settings.originTimeout(Duration.ofSeconds(1)));
 
   private final RawClient client = front.connect();
   private final List<RedisServer> members = cluster.members();

@@ -1,6 +1,6 @@
 package dev.heatsink.node;
 
-import static dev.heatsink.node.Rig.COMBINED_WRITES;
+import static dev.heatsink.node.Front.COMBINED_WRITES;
 import static dev.heatsink.node.Wire.OK;
 import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.frames;

@@ -56,7 +56,7 @@ class ConcurrencyIntegrationTest {
       assertThat(increments.get(key).stream().sorted().toList())
           .isEqualTo(LongStream.rangeClosed(1, total).boxed().toList());
     }
-    assertThat(rig.metric(Rig.COPY_HITS)).isPositive();
+    assertThat(rig.metric(Front.COPY_HITS)).isPositive();
   }
 
   private static List<List<String>> pipeline(Random random, int requestsPerWrite) {

@@ -1,6 +1,6 @@
 package dev.heatsink.node;
 
-import static dev.heatsink.node.Rig.COPY_HITS;
+import static dev.heatsink.node.Front.COPY_HITS;
 import static dev.heatsink.node.Wire.NIL;
 import static dev.heatsink.node.Wire.OK;
 import static dev.heatsink.node.Wire.bulks;

@@ -1,7 +1,7 @@
 package dev.heatsink.node;
 
-import static dev.heatsink.node.Rig.COMBINED_WRITES;
-import static dev.heatsink.node.Rig.COPY_HITS;
+import static dev.heatsink.node.Front.COMBINED_WRITES;
+import static dev.heatsink.node.Front.COPY_HITS;
 import static dev.heatsink.node.Wire.frames;
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,83 +1,124 @@
 package dev.heatsink.node;
 
-import static dev.heatsink.node.Rig.COMBINED_WRITES;
-import static dev.heatsink.node.Rig.COPY_HITS;
 import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.repeat;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.RawClient;
+import io.vertx.core.json.JsonObject;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 
 /** A node in front of an origin that the test has set up. Closing it closes its clients. */
-final class Front implements AutoCloseable {
-  private static final HttpClient HTTP = HttpClient.newHttpClient();
+class Front implements AutoCloseable {
+  static final String COPY_HITS = "heatsink_copy_hits_total";
+  static final String COMBINED_WRITES = "heatsink_combined_writes_total";
 
-  private final Node node;
-  private final Queue<RawClient> opened = new ConcurrentLinkedQueue<>();
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  final Node node;
+  private final Queue<RawClient> clients = new ConcurrentLinkedQueue<>();
 
   Front(String origin) {
-    this(origin, Duration.ofSeconds(5));
+    this(origin, settings -> {});
   }
 
-  Front(String origin, Duration timeout) {
-    node =
-        Node.start(
-            NodeSettings.builder()
-                .origin(origin)
-                .originTimeout(timeout)
-                .port(0)
-                .adminPort(0)
-                .threads(1)
-                .build());
+  Front(String origin, Consumer<NodeSettings.Builder> customize) {
+    node = start(origin, customize);
   }
 
+  static Node start(String origin, Consumer<NodeSettings.Builder> customize) {
+    NodeSettings.Builder settings =
+        NodeSettings.builder().origin(origin).port(0).adminPort(0).threads(1);
+    customize.accept(settings);
+    return Node.start(settings.build());
+  }
+
+  List<JsonObject> ringNodes() {
+    return new JsonObject(get("/api/ring").body())
+        .getJsonArray("nodes").stream().map(JsonObject.class::cast).toList();
+  }
+
+  /** Opens a connection to the node. */
   RawClient connect() {
-    RawClient client = RawClient.connect(node.port());
-    opened.add(client);
+    return closedWithNode(RawClient.connect(node.port()));
+  }
+
+  /** Opens a connection to the node that speaks this version of the protocol. */
+  RawClient connect(int protocol) {
+    RawClient client = connect();
+    if (protocol != 2) {
+      Wire.run(client, "HELLO " + protocol);
+    }
     return client;
+  }
+
+  HttpResponse<String> get(String path) {
+    URI uri = URI.create("http://127.0.0.1:" + node.adminPort() + path);
+    return HTTP.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
+        .join();
   }
 
   /** Returns the sum of a metric over its labels. */
   long metric(String name) {
-    HttpRequest request =
-        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + node.adminPort() + "/metrics"))
-            .version(HttpClient.Version.HTTP_1_1)
-            .build();
-    return HTTP.sendAsync(request, HttpResponse.BodyHandlers.ofLines())
-        .join()
-        .body()
-        .filter(line -> line.matches(name + "[ {].*"))
-        .map(line -> Double.valueOf(line.substring(line.lastIndexOf(' '))).longValue())
-        .reduce(Long::sum)
-        .orElseThrow();
+    List<String> samples =
+        get("/metrics").body().lines().filter(line -> line.matches(name + "[ {].*")).toList();
+    assertThat(samples).as(name).isNotEmpty();
+    return samples.stream()
+        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
   }
 
   /** Repeats a read until a copy answers it, and returns the reply. */
   String copy(RawClient client, String read) {
-    return repeatUntilRising(COPY_HITS, client, read);
+    return repeatUntilCounted(COPY_HITS, client, read);
+  }
+
+  /** Repeats a client library's read until a copy answers it. */
+  void copy(Runnable read) {
+    long before = metric(COPY_HITS);
+    eventually()
+        .until(
+            () -> {
+              Collections.nCopies(16, read).forEach(Runnable::run);
+              return metric(COPY_HITS) > before;
+            });
   }
 
   /** Repeats a write until the node combines it, and returns the last reply. */
   String combine(RawClient client, String write) {
-    return repeatUntilRising(COMBINED_WRITES, client, write);
+    return repeatUntilCounted(COMBINED_WRITES, client, write);
   }
 
-  private String repeatUntilRising(String metric, RawClient client, String command) {
+  private String repeatUntilCounted(String metric, RawClient client, String command) {
+    int depth = 16;
     long before = metric(metric);
     return eventually()
-        .alias(metric + " to rise with " + command)
-        .until(() -> repeat(client, 32, command).get(31), last -> metric(metric) > before);
+        .alias(metric + " to count " + command)
+        .until(
+            () -> {
+              repeat(client, depth, command);
+              return repeat(client, depth, command).get(depth - 1);
+            },
+            reply -> metric(metric) > before);
+  }
+
+  RawClient closedWithNode(RawClient client) {
+    clients.add(client);
+    return client;
   }
 
   @Override
   public void close() {
-    opened.forEach(RawClient::close);
+    clients.forEach(RawClient::close);
     node.close();
   }
 }

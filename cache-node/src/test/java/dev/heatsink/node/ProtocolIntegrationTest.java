@@ -39,7 +39,7 @@ class ProtocolIntegrationTest {
   void valuesOfSizesAroundBufferBoundariesComeBackIntact(int protocol) {
     RawClient reader = RIG.connect(protocol);
     Random random = new Random(protocol);
-    long hits = RIG.metric(Rig.COPY_HITS);
+    long hits = RIG.metric(Front.COPY_HITS);
 
     for (int size : sizesAroundPowersOfTwo()) {
       byte[] bytes = new byte[size];
@@ -52,7 +52,7 @@ class ProtocolIntegrationTest {
       replies.add(reader.call("GETDEL", key));
       assertThat(replies.stream().allMatch(bulk(value)::equals)).as("%d bytes", size).isTrue();
     }
-    assertThat(RIG.metric(Rig.COPY_HITS)).isGreaterThan(hits);
+    assertThat(RIG.metric(Front.COPY_HITS)).isGreaterThan(hits);
   }
 
   @Test

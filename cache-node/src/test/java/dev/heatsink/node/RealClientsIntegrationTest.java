@@ -1,7 +1,7 @@
 package dev.heatsink.node;
 
-import static dev.heatsink.node.Rig.COMBINED_WRITES;
-import static dev.heatsink.node.Rig.COPY_HITS;
+import static dev.heatsink.node.Front.COMBINED_WRITES;
+import static dev.heatsink.node.Front.COPY_HITS;
 import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.inParallel;
 import static java.util.concurrent.TimeUnit.SECONDS;

@@ -77,7 +77,8 @@ class MainIntegrationTest {
 
   @Test
   void aClusterThatWillNotShowItsSlotsStopsTheStart() {
-    String options = "--cluster-enabled yes --cluster-port %d --user default on nopass +@all -cluster";
+    String options =
+        "--cluster-enabled yes --cluster-port %d --user default on nopass +@all -cluster";
     assertStartFails(
         RedisServer.start(options.formatted(Ports.free()).split(" ")),
         "--origin redis://",
