@@ -11,8 +11,8 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,8 +34,11 @@ public final class RingCommand implements Runnable {
   @Option(names = "--nodes", split = ",", description = "Sizes of the tier to balance.")
   private int[] sizes = {3, 5, 10, 30, 100, 300, 1000};
 
-  @Option(names = "--seeds", description = "Runs for each row, with seeds from 1 up.")
+  @Option(names = "--seeds", description = "Runs for each row.")
   private int seeds = 3;
+
+  @Option(names = "--first-seed", description = "The seed of the first run; the others count up.")
+  private int firstSeed = 1;
 
   @Override
   public void run() {
@@ -44,16 +47,16 @@ public final class RingCommand implements Runnable {
     }
     printSlots();
     List<List<Trial>> capped =
-        printLoad("No key above a node's share", true, Clients.USE_ALL_SERVERS);
-    printLoad("The hottest key left at 19% of requests", false, Clients.USE_ALL_SERVERS);
-    printLoad("No key above a node's share, clients use only owners", true, Clients.USE_THE_OWNER);
+        printLoad("No key above a share, clients use only owners", true, Clients.USE_THE_OWNER);
+    printLoad("No key above a share, clients use helpers", true, Clients.USE_ALL_SERVERS);
+    printLoad("The hottest key at 19%, clients use helpers", false, Clients.USE_ALL_SERVERS);
     printCosts(capped);
   }
 
   private void printSlots() {
     List<Double> ring = new ArrayList<>();
     List<Double> plain = new ArrayList<>();
-    for (int seed = 1; seed <= seeds; seed++) {
+    for (long seed : seeds().toArray()) {
       List<Member> all = Placements.members(100, new SplittableRandom(seed));
       SlotTable table = SlotTable.EMPTY;
       for (int nodes = 3; nodes <= all.size(); nodes++) {
@@ -89,7 +92,7 @@ public final class RingCommand implements Runnable {
 
   private double fourToFive(Function<List<Member>, List<String>> placement) {
     return max(
-        IntStream.rangeClosed(1, seeds).boxed().toList(),
+        seeds().boxed().toList(),
         seed -> {
           List<Member> five = Placements.members(5, new SplittableRandom(seed));
           return Placements.percentMoved(
@@ -97,41 +100,50 @@ public final class RingCommand implements Runnable {
         });
   }
 
-  /** Returns the trials of each size. Only the row's worst figures are printed. */
+  /** Returns the trials of each size. */
   private List<List<Trial>> printLoad(String title, boolean capped, Clients clients) {
     heading(
         title,
         "Nodes",
+        "Runs that met both targets",
         "Busiest ÷ mean, unbalanced",
         "From 10 s on",
         "Down to 1.1 in",
-        "After a shift, in",
         "Slots moved by a shift",
-        "Moved a minute once steady",
-        "Result");
+        "Moved a minute once steady");
     List<List<Trial>> all = new ArrayList<>();
     for (int nodes : sizes) {
       Demand demand = new Demand(capped ? 1.0 / nodes : 1);
       List<Trial> trials =
-          LongStream.rangeClosed(1, seeds)
-              .parallel()
-              .mapToObj(seed -> Trial.run(nodes, demand, clients, seed))
-              .toList();
-      double busiest = max(trials, Trial::busiestOnceDue);
-      double steady = max(trials, Trial::steadyPercent);
-      row(
-          "| %,d | %.2f | %.3f | %s | %s | %.1f%% | %.2f%% | %s |",
-          nodes,
-          max(trials, trial -> trial.start().first()),
-          busiest,
-          seconds(max(trials, trial -> trial.start().seconds())),
-          seconds(max(trials, trial -> trial.shift().seconds())),
-          max(trials, trial -> trial.shift().percentMoved()),
-          steady,
-          verdict(busiest <= Trial.BALANCED && steady < 1));
+          seeds().parallel().mapToObj(seed -> Trial.run(nodes, demand, clients, seed)).toList();
+      // Hot keys can share a slot, and no table divides a slot for clients that use only its owner.
+      Predicate<Trial> indivisible =
+          trial -> clients == Clients.USE_THE_OWNER && trial.hottestSlot() > Trial.BALANCED;
+      printWorst("%,d", nodes, trials.stream().filter(indivisible.negate()).toList());
+      printWorst(
+          "%,d, a slot above 1.1 shares", nodes, trials.stream().filter(indivisible).toList());
       all.add(trials);
     }
     return all;
+  }
+
+  private void printWorst(String label, int nodes, List<Trial> trials) {
+    if (!trials.isEmpty()) {
+      row(
+          "| " + label + " | %d of %d | %.2f | %.3f | %s | %.1f%% | %.2f%% |",
+          nodes,
+          trials.stream().filter(Trial::meetsTargets).count(),
+          trials.size(),
+          max(trials, trial -> trial.start().first()),
+          max(trials, Trial::busiestOnceDue),
+          seconds(max(trials, trial -> Math.max(trial.start().seconds(), trial.shift().seconds()))),
+          max(trials, trial -> trial.shift().percentMoved()),
+          max(trials, Trial::steadyPercent));
+    }
+  }
+
+  private LongStream seeds() {
+    return LongStream.range(firstSeed, (long) firstSeed + seeds);
   }
 
   private void printCosts(List<List<Trial>> bySize) {

@@ -8,18 +8,22 @@ import dev.heatsink.tier.placement.SlotTable;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Queue;
 import java.util.SplittableRandom;
 
 /**
- * A tier in ticks of half a second. A table takes effect one tick after it is published, and a
- * report reaches the leader at the end of the tick it measures, or a tick later, or never. Tables
- * and reports pass through their encodings.
+ * A tier in ticks of half a second. Clients follow a table two seconds after it is published: a
+ * node reads it in its next round, and redirects them after a grace of three more. A report reaches
+ * the leader at the end of the tick it measures, or a tick later, or never. Tables and reports pass
+ * through their encodings.
  */
 final class Simulation {
   static final int TICKS_PER_SECOND = 2;
@@ -29,6 +33,7 @@ final class Simulation {
   private static final int BYTES_PER_REQUEST = 200;
   private static final double SPEED_RANGE = 0.15;
   private static final double BUSY_NOISE = 0.05;
+  private static final int TICKS_TO_TAKE_EFFECT = 4;
   private static final double LATE = 0.1;
   private static final double LOST = 0.01;
   private static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
@@ -51,6 +56,7 @@ final class Simulation {
   private final long[] requests = new long[HashSlot.COUNT];
   private final long[] bytes = new long[HashSlot.COUNT];
   private final LongSummaryStatistics leaderNanos = new LongSummaryStatistics();
+  private final Queue<SlotTable> pending = new ArrayDeque<>();
   private Balancer balancer = new Balancer();
   private SlotTable published;
   private SlotTable inForce;
@@ -64,6 +70,7 @@ final class Simulation {
     slowness = random.doubles(nodes, 1 - SPEED_RANGE, 1 + SPEED_RANGE).toArray();
     published = Placements.settle(SlotTable.EMPTY, members);
     inForce = published;
+    pending.addAll(Collections.nCopies(TICKS_TO_TAKE_EFFECT, published));
   }
 
   /** Runs a tick, and returns the busiest node's true load in it over the mean. */
@@ -83,8 +90,9 @@ final class Simulation {
         (fate < LOST + LATE ? late : delivered).put(id, report);
       }
     }
-    inForce = published;
     lead();
+    pending.add(published);
+    inForce = pending.remove();
     var summary = Arrays.stream(loads).summaryStatistics();
     return summary.getMax() / summary.getAverage();
   }

@@ -3,7 +3,9 @@ package dev.heatsink.bench.ring;
 import static dev.heatsink.bench.ring.Simulation.TICKS_PER_SECOND;
 
 import dev.heatsink.bench.ring.Simulation.Clients;
+import java.util.Arrays;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 
 /**
  * One simulated run: traffic starts, then the hot set shifts, then it holds for a minute, in the
@@ -11,9 +13,15 @@ import java.util.SplittableRandom;
  *
  * @param steadyPercent the slots moved in the last minute
  * @param steadyPeak the most that the busiest node was over the mean in that minute
+ * @param hottestSlot the requests of the hottest slot of either hot set, over a node's mean
  */
 record Trial(
-    Phase start, Phase shift, double steadyPercent, double steadyPeak, Simulation simulation) {
+    Phase start,
+    Phase shift,
+    double steadyPercent,
+    double steadyPeak,
+    double hottestSlot,
+    Simulation simulation) {
   static final double BALANCED = 1.1;
   private static final int PHASE_SECONDS = 20;
   private static final int DEADLINE_SECONDS = 10;
@@ -30,7 +38,8 @@ record Trial(
   static Trial run(int nodes, Demand demand, Clients clients, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     Simulation simulation = new Simulation(nodes, clients, random);
-    Phase start = phase(simulation, demand.bySlot(random));
+    double[] first = demand.bySlot(random);
+    Phase start = phase(simulation, first);
     double[] shifted = demand.bySlot(random);
     Phase shift = phase(simulation, shifted);
     double peak = 0;
@@ -40,12 +49,18 @@ record Trial(
       }
       peak = Math.max(peak, simulation.tick(shifted));
     }
-    return new Trial(start, shift, simulation.takePercentMoved(), peak, simulation);
+    double hottest = Stream.of(first, shifted).flatMapToDouble(Arrays::stream).max().orElseThrow();
+    return new Trial(
+        start, shift, simulation.takePercentMoved(), peak, hottest * nodes, simulation);
   }
 
   /** Returns the worst balance seen, but for the ten seconds after each new hot set. */
   double busiestOnceDue() {
     return Math.max(steadyPeak, Math.max(start.afterDeadline(), shift.afterDeadline()));
+  }
+
+  boolean meetsTargets() {
+    return busiestOnceDue() <= BALANCED && steadyPercent < 1;
   }
 
   private static Phase phase(Simulation simulation, double[] demand) {

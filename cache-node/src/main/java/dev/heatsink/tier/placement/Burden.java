@@ -2,6 +2,7 @@ package dev.heatsink.tier.placement;
 
 import dev.heatsink.core.route.HashSlot;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
@@ -16,49 +17,67 @@ final class Burden {
   /** ...until it is down to this one. The gap between the two is what keeps slots still. */
   static final double LOW = 1.01;
 
-  /** Standard deviations by which a count must exceed {@link #HIGH}, as counts vary by chance. */
+  /** The level up to which a member is filled. */
+  static final double FULL = (LOW + HIGH) / 2;
+
+  /** Standard deviations by which a count must exceed a level, as counts vary by chance. */
   private static final double CONFIDENCE = 3;
 
-  /** A member gives, and takes, this part of its fair number of slots in a step... */
-  private static final int STEP_DIVISOR = 32;
+  /** A member gives as many slots in a step as a newcomer takes, or this many if that is more. */
+  private static final int MIN_STEP = 64;
 
-  /** ...or this many, if that is more. */
-  private static final int MIN_STEP = 8;
-
-  /** A slot's work on this member. */
-  record Piece(int slot, double work) {}
+  /** A slot's work on a member. */
+  record Piece(int member, int slot, double work) {
+    static final Comparator<Piece> HEAVIEST_FIRST = Comparator.comparingDouble(p -> -p.work());
+  }
 
   private final int member;
-  private final LoadReport report;
+  private final double requests;
   private final double share;
+  private final boolean bypassed;
   private final List<Piece> pieces = new ArrayList<>();
+
+  /** The work of all the pieces before each position. */
+  private final double[] sums;
+
+  private int judged;
   private double work;
   private double heaviest;
   private int mayGive;
-  private int mayTake;
 
   Burden(Draft draft, int member, LoadReport report, double share) {
     this.member = member;
-    this.report = report;
     this.share = share;
+    requests = report.requests();
     work = report.work();
-    mayGive = Math.max(MIN_STEP, (int) draft.fairSlots(member) / STEP_DIVISOR);
-    mayTake = mayGive;
+    // If no request heeded the table, other members' slots would bring their part of the work.
+    double foreignSlots = 1 - (double) draft.count(member) / HashSlot.COUNT;
+    bypassed = report.foreignWork() > work * foreignSlots / 2;
+    mayGive = bypassed ? 0 : Math.max(MIN_STEP, (int) draft.fairSlots(member) / Ring.STEPS);
+    cut(draft, report);
+    sums = new double[pieces.size() + 1];
+    for (int i = 0; i < pieces.size(); i++) {
+      sums[i + 1] = sums[i] + pieces.get(i).work();
+    }
+  }
+
+  /** Takes each slot that the report only sums to weigh the same as the others. */
+  private void cut(Draft draft, LoadReport report) {
+    BitSet unlisted = report.restWork() == 0 ? new BitSet() : draft.ownedBy(member);
     for (LoadReport.Listed listed : report.heaviest()) {
+      unlisted.clear(listed.slot());
       if (draft.serves(member, listed.slot())) {
-        pieces.add(new Piece(listed.slot(), report.workOf(listed)));
+        pieces.add(new Piece(member, listed.slot(), report.workOf(listed)));
       }
     }
-    pieces.sort(Comparator.comparingDouble(piece -> -piece.work()));
+    double each = report.restWork() / unlisted.cardinality();
+    unlisted.stream().forEach(slot -> pieces.add(new Piece(member, slot, each)));
+    pieces.sort(Piece.HEAVIEST_FIRST);
     heaviest = pieces.isEmpty() ? 0 : pieces.get(0).work();
   }
 
   int member() {
     return member;
-  }
-
-  LoadReport report() {
-    return report;
   }
 
   double share() {
@@ -73,43 +92,42 @@ final class Burden {
     return (work + moreWork) / share;
   }
 
-  boolean isOverloaded(double doubt) {
-    double chance = CONFIDENCE / Math.sqrt(Math.max(1, report.requests()));
-    return level() * (1 - chance) > HIGH + doubt;
+  /** Returns the lowest level that this step can reach by giving pieces not yet judged. */
+  double floorWith(double moreWork) {
+    int end = Math.min(pieces.size(), judged + mayGive);
+    return levelWith(moreWork - (sums[end] - sums[judged]));
   }
 
-  /**
-   * Returns whether most of its requests came with no regard to the table. If none did, slots that
-   * it does not own would have as large a part in its work as they have in the ring.
-   */
-  boolean isBypassed(Draft draft) {
-    double foreignSlots = 1 - (double) draft.count(member) / HashSlot.COUNT;
-    return report.foreignWork() > report.work() * foreignSlots / 2;
+  /** Returns whether it is above a level by more than chance. */
+  boolean isAbove(double level) {
+    return level() * (1 - CONFIDENCE / Math.sqrt(Math.max(1, requests))) > level;
   }
 
-  /** Returns the listed slots that this step has not touched, heaviest first. */
+  /** Returns whether most of its requests came with no regard to the table. */
+  boolean isBypassed() {
+    return bypassed;
+  }
+
+  /** Returns its slots as they were reported, heaviest first. */
   List<Piece> pieces() {
     return pieces;
   }
 
-  /** A member's heaviest slot stays, and the others make way: moving it only moves the problem. */
-  boolean isAnchor(Piece piece) {
-    return piece.work() >= heaviest && piece.equals(pieces.get(0));
+  /** Notes that the next of its pieces has had its turn. */
+  void judge() {
+    judged++;
   }
 
-  /** Returns the work that a slot was measured to bring, or zero if it is not listed. */
+  boolean isHeaviest(Piece piece) {
+    return judged == 1 && piece.work() >= heaviest;
+  }
+
+  /** Returns the work that a slot was measured to bring. */
   double workOf(int slot) {
     return pieces.stream().filter(piece -> piece.slot() == slot).mapToDouble(Piece::work).sum();
   }
 
-  /** Drops a slot whose work is about to be shared out anew. */
-  void release(int slot) {
-    work -= workOf(slot);
-    pieces.removeIf(piece -> piece.slot() == slot);
-  }
-
   void give(Piece piece) {
-    pieces.remove(piece);
     work -= piece.work();
     mayGive--;
   }
@@ -117,19 +135,14 @@ final class Burden {
   void take(double moreWork) {
     work += moreWork;
     heaviest = Math.max(heaviest, moreWork);
-    mayTake--;
   }
 
-  /** Returns whether this step has added to its work. */
-  boolean hasGained() {
-    return work > report.work();
+  /** Makes it keep what it has for the rest of this step. */
+  void hold() {
+    mayGive = 0;
   }
 
   boolean mayGive() {
     return mayGive > 0;
-  }
-
-  boolean mayTake() {
-    return mayTake > 0;
   }
 }

@@ -79,9 +79,9 @@ final class Leveller {
       double share = work * capacity.applyAsDouble(member) / capacities;
       Burden burden = new Burden(draft, member, report, share);
       Gauge gauge = gauge(draft, member);
-      boolean confirmed = gauge.confirms(report, burden.isOverloaded(gauge.doubt()));
+      boolean confirmed = gauge.confirms(report, burden.isAbove(Burden.HIGH + gauge.doubt()));
       burdens.put(member, burden);
-      if (burden.isBypassed(draft)) {
+      if (burden.isBypassed()) {
         bypassing += report.work();
       } else if (confirmed && gauge.isTrusted()) {
         overloaded.add(burden);
@@ -90,8 +90,7 @@ final class Leveller {
     if (bypassing > work / 2) {
       return;
     }
-    new Spreader(draft, burdens).plan(overloaded);
-    new Mover(draft, burdens.values()).plan(overloaded);
+    new Mover(draft, burdens, overloaded).plan();
     if (draft.isChanged()) {
       draft.keepCounts();
     }

@@ -21,7 +21,7 @@ final class Ring {
   private static final int MEAN_VIRTUAL_NODES = 128;
 
   /** A join or a drain takes this many steps. */
-  private static final int STEPS = 6;
+  static final int STEPS = 6;
 
   private final Draft draft;
   private final int[] quotas;

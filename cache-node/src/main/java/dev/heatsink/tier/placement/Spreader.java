@@ -1,16 +1,16 @@
 package dev.heatsink.tier.placement;
 
-import dev.heatsink.tier.placement.Burden.Piece;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
 
 /**
- * Gives helpers to a slot that is too hot for one member, and takes them away when it has cooled.
+ * Gives helpers to a slot that no member can serve alone, and takes them away when it has cooled.
  * The number follows from the slot's total work alone, so it stays put even if clients ignore it.
  */
 final class Spreader {
@@ -22,8 +22,11 @@ final class Spreader {
 
   private final Draft draft;
   private final Map<Integer, Burden> burdens;
+  private final ObjDoubleConsumer<Burden> add;
 
-  Spreader(Draft draft, Map<Integer, Burden> burdens) {
+  /** Tells {@code add} of the work that a member may get as a helper. */
+  Spreader(Draft draft, Map<Integer, Burden> burdens, ObjDoubleConsumer<Burden> add) {
+    this.add = add;
     this.draft = draft;
     this.burdens = burdens;
   }
@@ -36,55 +39,67 @@ final class Spreader {
         burden -> inZone.getOrDefault(draft.member(burden.member()).zone(), 0));
   }
 
-  void plan(Collection<Burden> overloaded) {
-    draft.spreadSlots().forEach(slot -> resize(slot, overloaded));
-    for (Burden burden : overloaded) {
-      for (Piece piece : List.copyOf(burden.pieces())) {
-        if (piece.work() > WIDEN_ABOVE * burden.share() && !draft.isSpread(piece.slot())) {
-          resize(piece.slot(), overloaded);
+  /** Fits the helpers of spread slots to their work, and returns the slots that this changed. */
+  Set<Integer> resizeAll(Set<Burden> overloaded) {
+    Set<Integer> resized = new HashSet<>();
+    for (int slot : draft.spreadSlots()) {
+      if (burdens.keySet().containsAll(draft.servers(slot))) {
+        List<Burden> servers = serversOf(slot);
+        double part = workOf(slot) / sharesOf(servers);
+        boolean widen = part > WIDEN_ABOVE && servers.stream().anyMatch(overloaded::contains);
+        if ((widen || part < NARROW_BELOW) && spread(slot)) {
+          resized.add(slot);
         }
       }
     }
+    return resized;
   }
 
-  private void resize(int slot, Collection<Burden> overloaded) {
+  /** Gives a slot as many servers as its work calls for, and returns whether that is a change. */
+  boolean spread(int slot) {
+    List<Burden> before = serversOf(slot);
+    double work = workOf(slot);
+    int ways = (int) Math.max(1, Math.ceil(before.size() * work / sharesOf(before) / AIM));
     List<Integer> servers = draft.servers(slot);
-    if (!burdens.keySet().containsAll(servers)) {
-      return;
-    }
-    List<Burden> before = servers.stream().map(this::burdenOf).toList();
-    double work = before.stream().mapToDouble(burden -> burden.workOf(slot)).sum();
-    double part = work / before.stream().mapToDouble(Burden::share).sum();
-    boolean widen = part > WIDEN_ABOVE && before.stream().anyMatch(overloaded::contains);
-    if (!widen && part >= NARROW_BELOW) {
-      return;
-    }
-    int ways = (int) Math.max(1, Math.ceil(servers.size() * part / AIM));
     // Helpers were added across zones, so any first few of them are across zones too.
     servers.subList(Math.min(ways, servers.size()), servers.size()).clear();
-    while (servers.size() < ways) {
-      Optional<Burden> helper = nextHelper(servers);
-      if (helper.isEmpty()) {
-        break;
+    while (servers.size() < Math.min(ways, burdens.size())) {
+      servers.add(nextHelper(servers).member());
+    }
+    if (servers.size() == before.size()) {
+      return false;
+    }
+    draft.placeByLoad(slot, servers);
+    // Clients may ignore helpers, so nobody is taken to be relieved until a report shows it.
+    for (Burden server : serversOf(slot)) {
+      double more = work / servers.size() - server.workOf(slot);
+      if (more > 0) {
+        add.accept(server, more);
+      } else if (server.workOf(slot) > Burden.HIGH * server.share()) {
+        server.hold();
       }
-      servers.add(helper.get().member());
     }
-    if (servers.size() != before.size()) {
-      draft.placeByLoad(slot, servers);
-      before.forEach(burden -> burden.release(slot));
-      servers.forEach(server -> burdenOf(server).take(work / servers.size()));
-    }
+    return true;
   }
 
-  private Optional<Burden> nextHelper(List<Integer> servers) {
+  private Burden nextHelper(List<Integer> servers) {
     boolean[] serving = new boolean[draft.size()];
     servers.forEach(server -> serving[server] = true);
     return burdens.values().stream()
-        .filter(burden -> !serving[burden.member()] && burden.mayTake())
-        .min(acrossZones(draft, servers).thenComparingDouble(Burden::level));
+        .filter(burden -> !serving[burden.member()])
+        .min(acrossZones(draft, servers).thenComparingDouble(Burden::level))
+        .orElseThrow();
   }
 
-  private Burden burdenOf(int member) {
-    return Objects.requireNonNull(burdens.get(member));
+  private List<Burden> serversOf(int slot) {
+    return draft.servers(slot).stream().map(m -> Objects.requireNonNull(burdens.get(m))).toList();
+  }
+
+  private double workOf(int slot) {
+    return serversOf(slot).stream().mapToDouble(server -> server.workOf(slot)).sum();
+  }
+
+  private static double sharesOf(List<Burden> servers) {
+    return servers.stream().mapToDouble(Burden::share).sum();
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.ToLongBiFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -24,7 +25,7 @@ class BalancerTest {
   private SlotTable table = SlotTable.EMPTY;
   private long now;
   private long reportAge;
-  private long nanosPerRequest = 10_000;
+  private ToLongFunction<String> nanosPerRequest = id -> 10_000;
   private ToLongBiFunction<String, Integer> routing =
       (id, slot) ->
           table.servers(slot).contains(id) ? demand[slot] / table.servers(slot).size() : 0;
@@ -50,7 +51,8 @@ class BalancerTest {
 
   private LoadReport measure(String id, SlotTable under) {
     long[] requests = slots().mapToLong(slot -> routing.applyAsLong(id, slot)).toArray();
-    Duration busy = Duration.ofNanos(Arrays.stream(requests).sum() * nanosPerRequest);
+    Duration busy =
+        Duration.ofNanos(Arrays.stream(requests).sum() * nanosPerRequest.applyAsLong(id));
     return LoadReport.decode(
         LoadReport.of(under, id, now - reportAge, Duration.ofMillis(500), busy, requests, requests)
             .encode());
@@ -141,7 +143,7 @@ class BalancerTest {
     reportAge = 5000;
     runWithReports(8);
     reportAge = 0;
-    nanosPerRequest = 100;
+    nanosPerRequest = id -> 100;
     runWithReports(8);
     assertThat(table.version()).isOne();
   }
@@ -169,10 +171,30 @@ class BalancerTest {
   }
 
   @Test
+  void aSlotThatItsOwnerCanServeStaysAndTheOthersMakeWay() {
+    String owner = table.owner(7);
+    Arrays.fill(demand, 5);
+    demand[7] = 20_000;
+    runWithReports(12);
+    assertThat(table.servers(7)).containsExactly(owner);
+    assertThat(table.slotCount(owner)).isLessThan(2000);
+  }
+
+  @Test
+  void aSlotTooHotForASlowOwnerGoesToAFasterMember() {
+    String owner = table.owner(7);
+    nanosPerRequest = id -> id.equals(owner) ? 14_000 : 10_000;
+    Arrays.fill(demand, 5);
+    demand[7] = 24_000;
+    runWithReports(12);
+    assertThat(table.servers(7)).hasSize(1).doesNotContain(owner);
+  }
+
+  @Test
   void aHotSlotIsSpreadAcrossZonesUntilItCools() {
     String owner = table.owner(7);
     Arrays.fill(demand, 5);
-    demand[7] = 15_000;
+    demand[7] = 40_000;
     runWithReports(10);
     assertThat(table.servers(7)).startsWith(owner).hasSizeGreaterThan(1);
     assertThat(members)
