@@ -22,7 +22,12 @@ import picocli.CommandLine.ParseResult;
     name = "scripts/bench",
     description = "Measures a node beside Redis and twemproxy, and prints Markdown tables.",
     mixinStandardHelpOptions = true,
-    subcommands = {ReplayCommand.class, RingCommand.class, SketchComparison.class})
+    subcommands = {
+      ReplayCommand.class,
+      RingCommand.class,
+      SketchComparison.class,
+      TierCommand.class
+    })
 public final class Bench implements Runnable {
   private static final Duration WARM_UP = Duration.ofSeconds(20);
 

@@ -35,6 +35,10 @@ final class Report {
     return String.format(Locale.ROOT, "%,." + decimals + "f", number);
   }
 
+  static String count(long count) {
+    return number((double) count, 0);
+  }
+
   /** Adds an empty line to the table with this title. */
   Line line(String title) {
     Line line = new Line();

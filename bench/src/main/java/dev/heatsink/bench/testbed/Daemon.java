@@ -15,6 +15,8 @@ final class Daemon implements AutoCloseable {
   /** Long enough for the launcher to build the node first. */
   private static final Duration START_TIMEOUT = Duration.ofMinutes(5);
 
+  private static final Duration STOP_TIMEOUT = Duration.ofSeconds(30);
+
   private final Process process;
 
   /** Starts the process and waits until {@code isReady}, which may fail to connect at first. */
@@ -41,6 +43,12 @@ final class Daemon implements AutoCloseable {
 
   long pid() {
     return process.pid();
+  }
+
+  /** Sends SIGTERM, and waits for the process to end. */
+  void terminate() {
+    process.destroy();
+    await("the process to end").atMost(STOP_TIMEOUT).until(() -> !process.isAlive());
   }
 
   @Override

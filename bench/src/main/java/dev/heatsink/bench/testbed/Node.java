@@ -1,5 +1,8 @@
 package dev.heatsink.bench.testbed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.heatsink.testkit.Ports;
 import java.io.IOException;
@@ -18,16 +21,38 @@ public final class Node implements AutoCloseable {
 
   private final int port = Ports.free();
   private final int adminPort = Ports.free();
+  private final int clusterPort;
   private final Daemon daemon;
 
   /** Starts a node and waits until it is ready. {@code wrapper} must exec the words after it. */
   public Node(Origin origin, String... wrapper) {
+    this(origin.port(), 0, wrapper);
+  }
+
+  private Node(int originPort, int clusterPort, String... wrapper) {
+    this.clusterPort = clusterPort;
     List<String> commandLine = new ArrayList<>(List.of(wrapper));
     commandLine.addAll(List.of(Program.LAUNCHER.path(), "node"));
-    commandLine.addAll(List.of("--origin", "redis://127.0.0.1:" + origin.port()));
+    commandLine.addAll(List.of("--origin", "redis://127.0.0.1:" + originPort));
     commandLine.addAll(List.of("--port", Integer.toString(port)));
     commandLine.addAll(List.of("--admin-port", Integer.toString(adminPort)));
+    if (clusterPort != 0) {
+      commandLine.addAll(List.of("--cluster-port", Integer.toString(clusterPort)));
+    }
     daemon = new Daemon("the node", commandLine, this::isReady);
+  }
+
+  static Node withClusterPort(int originPort) {
+    return new Node(originPort, Ports.free());
+  }
+
+  int clusterPort() {
+    return clusterPort;
+  }
+
+  /** Drains the node by SIGTERM, and returns once its process has ended. */
+  public void drain() {
+    daemon.terminate();
   }
 
   public int port() {
@@ -40,11 +65,28 @@ public final class Node implements AutoCloseable {
 
   /** Returns whether the node's list of hot keys shows this key as pinned. */
   public boolean listsAsPinned(String key) {
+    return json("/api/hot-keys")
+        .valueStream()
+        .filter(hot -> hot.path("key").asText().equals(key))
+        .anyMatch(hot -> hot.path("treatment").asText().equals("pinned"));
+  }
+
+  JsonNode json(String path) {
     try {
-      return JSON.readTree(get("/api/hot-keys"))
-          .valueStream()
-          .filter(hot -> hot.path("key").asText().equals(key))
-          .anyMatch(hot -> hot.path("treatment").asText().equals("pinned"));
+      return JSON.readTree(get(path));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  double metric(String name) {
+    try {
+      return new String(get("/metrics"), UTF_8)
+          .lines()
+          .filter(line -> line.startsWith(name + " "))
+          .mapToDouble(line -> Double.parseDouble(line.substring(name.length() + 1)))
+          .findFirst()
+          .orElseThrow(() -> new IllegalStateException("the node has no metric " + name));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
