@@ -9,7 +9,7 @@ import java.util.Objects;
  * taken as the latest count of work times the average price that the member has paid for it.
  */
 final class Gauges {
-  private static final int AVERAGED_REPORTS = 12;
+  private static final int AVERAGED_REPORTS = 24;
   private static final int REPORTS_TO_TRUST = 3;
   private static final double DOUBT_OF_ONE_REPORT = 0.3;
 

@@ -87,7 +87,7 @@ final class Mover {
         giver.isHeaviest(piece)
             || draft.isSpread(piece.slot())
             || giver.levelWith(-piece.work()) < EMPTY;
-    if (lastResort && ifKept <= (giver.isHeaviest(piece) ? HIGH : FULL)) {
+    if (lastResort && ifKept <= FULL) {
       return;
     }
     List<Integer> servers = draft.servers(piece.slot());
