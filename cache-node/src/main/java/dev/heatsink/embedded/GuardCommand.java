@@ -4,7 +4,7 @@ import static dev.heatsink.embedded.Operation.Kind.GROW;
 
 import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Resp;
-import dev.heatsink.tier.Guard;
+import dev.heatsink.core.link.Guard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

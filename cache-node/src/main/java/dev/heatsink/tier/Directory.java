@@ -2,6 +2,7 @@ package dev.heatsink.tier;
 
 import static dev.heatsink.origin.Housekeeping.DIRECTORY_KEY;
 
+import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.origin.Housekeeping;
@@ -93,7 +94,7 @@ final class Directory {
         List.of(
             "HSET", DIRECTORY_KEY, beatOf(id), Long.toString(beat), reportOf(id), report.encode());
     return new Guard(DIRECTORY_KEY, field("format"), Integer.toString(FORMAT))
-        .run(origin, List.of(write, KEEP_ALIVE, read(interest)))
+        .run(origin::ask, List.of(write, KEEP_ALIVE, read(interest)))
         .thenApply(
             reply ->
                 ran(reply)
@@ -127,7 +128,7 @@ final class Directory {
     }
     gone.forEach(id -> commands.add(List.of("HDEL", DIRECTORY_KEY, beatOf(id), reportOf(id))));
     return new Guard(DIRECTORY_KEY, field("head"), expected.text)
-        .run(origin, commands)
+        .run(origin::ask, commands)
         .thenApply(Directory::ran);
   }
 

@@ -3,7 +3,7 @@ package dev.heatsink.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.RawClient;
-import dev.heatsink.tier.Guard;
+import dev.heatsink.core.link.Guard;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,18 +1,18 @@
-package dev.heatsink.tier;
+package dev.heatsink.core.link;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
-import dev.heatsink.origin.Housekeeping;
 import io.lettuce.core.codec.Base16;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /**
- * The one thing that a tier asks of its origin: if a field of a hash has this value, run these
+ * The one thing that the directory, salts and leases ask of the origin: if a field of a hash has this value, run these
  * commands atomically. An absent field counts as empty. On Redis it is a script; the embedded
  * origin has a command that answers to the script's digest.
  */
@@ -37,13 +37,14 @@ public record Guard(String key, String field, String expected) {
    * Gives an array of the commands' replies if they ran, the field's value if they did not, or an
    * error. Commands ahead of one that failed have run.
    */
-  CompletableFuture<Reply> run(Housekeeping origin, List<List<String>> commands) {
+  public CompletableFuture<Reply> run(
+      Function<byte[], CompletableFuture<Reply>> origin, List<List<String>> commands) {
     return origin
-        .ask(frame("EVALSHA", DIGEST, commands))
+        .apply(frame("EVALSHA", DIGEST, commands))
         .thenCompose(
             reply ->
                 reply.isError("NOSCRIPT")
-                    ? origin.ask(frame("EVAL", SCRIPT, commands))
+                    ? origin.apply(frame("EVAL", SCRIPT, commands))
                     : completedFuture(reply));
   }
 
