@@ -18,6 +18,7 @@ class LayersTest {
               "admin",
               "embedded",
               "session",
+"salt",
               "tier",
               "tier.placement",
               "heat",

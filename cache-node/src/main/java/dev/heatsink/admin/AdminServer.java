@@ -10,7 +10,10 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
+import dev.heatsink.salt.SaltException;
 import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +22,7 @@ public final class AdminServer {
   private static final String TEXT = "text/plain; charset=utf-8";
   private static final String PATHS =
       "/health/live\n/health/ready\n/api/hot-keys\n/api/ring\n/metrics\n";
+  private static final Set<String> ORDERS = Set.of("/api/drain", "/api/salt", "/api/fold");
   private static final String JSON = "application/json";
   private static final long MAX_LOADS_MILLIS = 1000;
 
@@ -40,8 +44,8 @@ public final class AdminServer {
   }
 
   private void handle(HttpServerRequest request) {
-    if ("/api/drain".equals(request.path())) {
-      drain(request);
+    if (ORDERS.contains(String.valueOf(request.path()))) {
+      takeOrder(request);
       return;
     }
     if (!HttpMethod.GET.equals(request.method()) && !HttpMethod.HEAD.equals(request.method())) {
@@ -74,15 +78,21 @@ public final class AdminServer {
         .onSuccess(ring -> respond(request, 200, JSON, RingJson.of(ring).encode() + "\n"));
   }
 
-  private void drain(HttpServerRequest request) {
+  private void takeOrder(HttpServerRequest request) {
     String objection = LocalRequests.objection(request);
     if (!HttpMethod.POST.equals(request.method())) {
       request.response().putHeader("Allow", "POST");
       respond(request, 405, TEXT, "Only POST is served\n");
     } else if (objection != null) {
       respond(request, 403, TEXT, "The request is refused: " + objection + "\n");
+    } else if (request.path().equals("/api/salt")) {
+      String asked = parameter(request, "ways", "0");
+      int ways = asked.matches("\\d{1,4}") ? Integer.parseInt(asked) : -1;
+      report(request, "salted", node.saltKeeper().salt(parameter(request, "key", ""), ways).thenApply(salt -> new JsonObject().put("ways", salt.ways())));
+    } else if (request.path().equals("/api/fold")) {
+      report(request, "folded", node.saltKeeper().fold(parameter(request, "key", "")).thenApply(was -> new JsonObject().put("wasSalted", was)));
     } else {
-      List<Listing> named = node.tier().find(nodeNamedIn(request));
+      List<Listing> named = node.tier().find(parameter(request, "node", ""));
       switch (named.size()) {
         case 0 -> respond(request, 404, TEXT, "No node of this tier has that address or id\n");
         case 1 -> drain(request, named.get(0));
@@ -108,9 +118,17 @@ public final class AdminServer {
             });
   }
 
-  private static String nodeNamedIn(HttpServerRequest request) {
+  private static void report(HttpServerRequest request, String what, CompletableFuture<JsonObject> work) {
+    Future.fromCompletionStage(work, Vertx.currentContext())
+        .onSuccess(result -> respond(request, 200, JSON, result.encode() + "\n"))
+        .onFailure(
+            failure -> respond(request, 409, TEXT, "The key cannot be " + what + ": " + SaltException.reasonOf(failure) + "\n"));
+  }
+
+  /** Gives one char for each byte, as a key may be any bytes. */
+  private static String parameter(HttpServerRequest request, String name, String otherwise) {
     try {
-      return request.getParam("node", "");
+      return request.setParamsCharset("ISO-8859-1").getParam(name, otherwise);
     } catch (IllegalArgumentException badlyEncoded) {
       return "";
     }
@@ -120,7 +138,7 @@ public final class AdminServer {
     return problem == null ? "ready\n" : "not ready: " + problem + "\n";
   }
 
-  private static String json(List<HotKey> keys) {
+  private String json(List<HotKey> keys) {
     JsonArray array = new JsonArray();
     for (HotKey key : keys) {
       array.add(
@@ -129,7 +147,7 @@ public final class AdminServer {
               .put("readsPerSecond", Math.round(key.readsPerSecond()))
               .put("writesPerSecond", Math.round(key.writesPerSecond()))
               .put("bytesPerSecond", Math.round(key.bytesPerSecond()))
-              .put("treatment", key.treatment().name().toLowerCase(Locale.ROOT)));
+              .put("treatment", node.salts().lists(key.key()) ? "salted" : key.treatment().name().toLowerCase(Locale.ROOT)));
     }
     return array.encode() + "\n";
   }

@@ -25,6 +25,8 @@ final class Metrics {
     counter("copy.fills", "Reads whose replies became copies", c -> c.fills);
     counter("invalidations", "Changes that the origin announced", c -> c.invalidations);
     counter("combined.writes", "Writes that joined another's command", c -> c.combinedWrites);
+    counter("salted.adds", "Adds that went to a sub-key", c -> c.saltedAdds);
+    gauge("salts", "Keys that are salted", status -> status.salts().size());
     counter("resends", "Requests sent after all, without having run", c -> c.resends);
     counter("links.lost", "Links to the origin that broke or went silent", c -> c.linksLost);
     gauge("connections", "Open client connections", sum(c -> c.connections));

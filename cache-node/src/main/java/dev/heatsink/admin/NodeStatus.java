@@ -2,6 +2,8 @@ package dev.heatsink.admin;
 
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.salt.Keeper;
+import dev.heatsink.salt.Salts;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import java.util.List;
@@ -18,4 +20,8 @@ public interface NodeStatus {
   List<Counters> counters();
 
   Tier tier();
+
+  Salts.View salts();
+
+  Keeper saltKeeper();
 }

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * The script of a {@link Guard}, as {@code EVALSHA digest 1 key field value [count word...]...}.
+ * The script of a {@link Guard}, as {@code EVALSHA digest n key... field value [count word...]...}.
  */
 final class GuardCommand {
   static final Operation OPERATION = new Operation("evalsha", -6, GROW, GuardCommand::run);
 
-  private static final int FIRST_COMMAND = 6;
+  private static final int FIRST_KEY = 3;
 
   private GuardCommand() {}
 
@@ -24,14 +24,19 @@ final class GuardCommand {
   }
 
   private static void run(Call call) {
-    List<Call> guarded = guardedCalls(call);
+    long keys = call.integer(2);
+    if (keys < 1 || keys > call.count() - FIRST_KEY - 2) {
+      throw CommandError.syntax();
+    }
+    int field = FIRST_KEY + (int) keys;
+    List<Call> guarded = guardedCalls(call, field + 2);
     List<Operation> operations = guarded.stream().map(Operations::find).toList();
     if (operations.stream().anyMatch(GuardCommand::isForbidden)) {
       throw new CommandError("ERR This Redis command is not allowed from script");
     }
-    HashValue hash = call.database().getOrEmpty(call.key(3), HashValue.class, HashValue::new);
-    String found = Objects.requireNonNullElse(hash.get(call.text(4)), "");
-    if (!found.equals(call.text(5))) {
+    HashValue hash = call.database().getOrEmpty(call.key(FIRST_KEY), HashValue.class, HashValue::new);
+    String found = Objects.requireNonNullElse(hash.get(call.text(field)), "");
+    if (!found.equals(call.text(field + 1))) {
       call.reply().bulk(found);
       return;
     }
@@ -48,10 +53,10 @@ final class GuardCommand {
         || ClientCommands.OPERATIONS.contains(operation);
   }
 
-  private static List<Call> guardedCalls(Call call) {
+  private static List<Call> guardedCalls(Call call, int first) {
     List<String> words = call.command().texts();
     List<Call> calls = new ArrayList<>();
-    int at = FIRST_COMMAND;
+    int at = first;
     while (at < words.size()) {
       long count = call.integer(at++);
       if (count < 1 || count > words.size() - at) {

@@ -5,6 +5,7 @@ import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.embedded.EmbeddedOrigin;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.salt.Salts;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -35,14 +36,15 @@ public final class Node implements AutoCloseable {
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
     CommandTable commands = new CommandTable();
     Atlas atlas = new Atlas(uri);
+    Salts salts = new Salts();
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, uri, atlas, commands, pause, buffered))
+        Stream.generate(() -> new Worker(settings, uri, atlas, salts, commands, pause, buffered))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor = new Supervisor(settings, uri, atlas, commands, workers);
+    supervisor = new Supervisor(settings, uri, atlas, salts, commands, workers);
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();
@@ -56,16 +58,7 @@ public final class Node implements AutoCloseable {
    * @throws StartException if a port is taken, or the origin is not one that the node can serve
    */
   public static Node start(NodeSettings settings) {
-    Vertx vertx =
-        Vertx.builder()
-            .with(
-                new VertxOptions()
-                    .setEventLoopPoolSize(settings.threads + OTHER_LOOPS)
-                    .setFileSystemOptions(
-                        new FileSystemOptions().setClassPathResolvingEnabled(false)))
-            // Lettuce's channels run on these loops, so the transport has to be its choice.
-            .withTransport(EpollProvider.isAvailable() ? Transport.EPOLL : Transport.NIO)
-            .build();
+    Vertx vertx = newVertx(settings.threads + OTHER_LOOPS);
     try {
       return new Node(vertx, settings);
     } catch (RuntimeException failure) {
@@ -117,6 +110,18 @@ public final class Node implements AutoCloseable {
   public synchronized void close() {
     finished.tryComplete();
     vertx.close().await();
+  }
+
+  static Vertx newVertx(int loops) {
+    return Vertx.builder()
+            .with(
+                new VertxOptions()
+                    .setEventLoopPoolSize(loops)
+                    .setFileSystemOptions(
+                        new FileSystemOptions().setClassPathResolvingEnabled(false)))
+            // Lettuce's channels run on these loops, so the transport has to be its choice.
+            .withTransport(EpollProvider.isAvailable() ? Transport.EPOLL : Transport.NIO)
+            .build();
   }
 
   static <T> Future<T> cannotListen(String host, int port, String option, Throwable cause) {

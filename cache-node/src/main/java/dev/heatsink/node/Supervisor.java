@@ -9,7 +9,11 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.origin.Atlas;
-import dev.heatsink.origin.DirectoryLink;
+import dev.heatsink.origin.Courier;
+import dev.heatsink.salt.Keeper;
+import dev.heatsink.salt.Salts;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import dev.heatsink.origin.OriginMonitor;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.server.RespServer;
@@ -30,22 +34,26 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private final NodeSettings settings;
   private final OriginUri uri;
   private final Atlas atlas;
+  private final Salts salts;
   private final CommandTable commands;
   private final List<Worker> workers;
   private Dialer dialer;
   private OriginMonitor monitor;
   private TierKeeper keeper;
+  private Keeper saltKeeper;
   private int port;
 
   Supervisor(
       NodeSettings settings,
       OriginUri uri,
       Atlas atlas,
+      Salts salts,
       CommandTable commands,
       List<Worker> workers) {
     this.settings = settings;
     this.uri = uri;
     this.atlas = atlas;
+    this.salts = salts;
     this.commands = commands;
     this.workers = workers;
   }
@@ -56,11 +64,14 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     Loop loop = new Loop(RespServer.loopOf(context));
     dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
     monitor = new OriginMonitor(loop, dialer, atlas, commands, uri, settings.passwordRequired);
-    keeper = new TierKeeper(context, settings, new DirectoryLink(dialer, atlas, uri), workers);
+    Courier courier = new Courier(loop, dialer, atlas, uri);
+    keeper = new TierKeeper(context, settings, courier.toDirectory(), workers);
+    saltKeeper = new Keeper(loop, salts, courier, new Courier(loop, dialer, atlas, uri));
+    vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
     vertx.setPeriodic(CHECK_MILLIS, timer -> monitor.check());
     return Future.fromCompletionStage(monitor.check(), context)
         .compose(checked -> listen())
-        .compose(listening -> keeper.join());
+        .compose(listening -> Future.join(keeper.join(), briefly(saltKeeper.readRegistry())));
   }
 
   // An origin that is merely down may come back, so the node starts, and is not ready.
@@ -92,7 +103,21 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   }
 
   Future<Void> whenDrained() {
-    return keeper.whenDrained();
+    return keeper.whenDrained().compose(drained -> briefly(saltKeeper.settle())).mapEmpty();
+  }
+
+  private Future<?> briefly(CompletableFuture<?> work) {
+    return Future.fromCompletionStage(work, context).timeout(1, TimeUnit.SECONDS).otherwiseEmpty();
+  }
+
+  @Override
+  public Keeper saltKeeper() {
+    return saltKeeper;
+  }
+
+  @Override
+  public Salts.View salts() {
+    return salts.view();
   }
 
   @Override

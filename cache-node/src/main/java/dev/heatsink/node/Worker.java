@@ -14,6 +14,11 @@ import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.origin.Origins;
+import dev.heatsink.origin.Courier;
+import dev.heatsink.salt.Adder;
+import dev.heatsink.salt.Protocol;
+import dev.heatsink.salt.Salts;
+import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
@@ -51,6 +56,7 @@ final class Worker extends VerticleBase {
   private final NodeSettings settings;
   private final OriginUri uri;
   private final Atlas atlas;
+  private final Salts salts;
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
@@ -66,12 +72,14 @@ final class Worker extends VerticleBase {
       NodeSettings settings,
       OriginUri uri,
       Atlas atlas,
+      Salts salts,
       CommandTable commands,
       CopyPause pause,
       AtomicLong buffered) {
     this.settings = settings;
     this.uri = uri;
     this.atlas = atlas;
+    this.salts = salts;
     this.commands = commands;
     this.pause = pause;
     this.memory = new ClientMemory(buffered, settings.clientMemory);
@@ -86,11 +94,16 @@ final class Worker extends VerticleBase {
     Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
     warmth = new Warmth(loop);
     heat = new Heat(loop, warmth, budget);
-    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, null);
+    Courier courier = new Courier(loop, dialer, atlas, uri);
+    Protocol protocol = new Protocol(courier::ask);
+    Settler settler = new Settler(loop, salts, protocol);
+    Adder adder = new Adder(loop, salts, protocol, courier);
+    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
     vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> origins.closeIdleLinks());
+    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> courier.closeIdleLinks());
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
         .compose(listening -> listenForCluster(sessions));

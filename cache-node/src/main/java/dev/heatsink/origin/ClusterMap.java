@@ -75,11 +75,7 @@ public record ClusterMap(
 
   /** Returns a hash tag that falls on {@code primary}, or nothing if it has no slots. */
   String tagOn(Address primary) {
-    for (int tag = 0; primaries.contains(primary); tag++) {
-      if (primary.equals(owner(HashSlot.of(Integer.toString(tag))))) {
-        return "{" + tag + "}";
-      }
-    }
-    return "";
+    int slot = owners.indexOf(primary);
+    return slot < 0 ? "" : HashSlot.tagFor(slot);
   }
 }

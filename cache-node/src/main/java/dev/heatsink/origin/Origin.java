@@ -8,6 +8,7 @@ import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
+import dev.heatsink.core.route.HashSlot;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -81,10 +82,9 @@ public final class Origin {
             });
   }
 
-  /** Returns whether the directory should be here, as far as the node knows. */
-  public boolean holdsDirectory() {
-    return origins.atlas.hasDirectory()
-        && address.equals(origins.layout().owner(Housekeeping.DIRECTORY_SLOT));
+  /** Returns whether one of the node's own keys should be here, as far as the node knows. */
+  public boolean shouldHold(String key) {
+    return origins.atlas.hasDirectory() && address.equals(origins.layout().owner(HashSlot.of(key)));
   }
 
   /** Returns what to add to a key's name so that it falls on this server. */
@@ -204,8 +204,12 @@ public final class Origin {
     }
   }
 
+  static boolean isIdle(Link link, Loop loop) {
+    return link.answered() == link.enqueued() && loop.now() - link.heardAt() > IDLE_NANOS;
+  }
+
   private boolean closeIfIdle(Link link) {
-    if (link.answered() == link.enqueued() && loop.now() - link.heardAt() > IDLE_NANOS) {
+    if (isIdle(link, loop)) {
       link.close("idle");
     }
     return !link.isOpen();

@@ -9,6 +9,7 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.origin.Origin;
+import dev.heatsink.salt.Salts;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,13 +32,13 @@ final class Amendments {
 
   private static final Set<String> AMENDED =
       Set.of("keys", "scan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
-  private static final byte[] EXISTS = Resp.command("EXISTS", Housekeeping.DIRECTORY_KEY);
   private static final byte[] RANDOMKEY = Resp.command("RANDOMKEY");
 
   /** If a client's key is there, one of these all but certainly finds it. */
   private static final int RANDOM_TRIES = 64;
 
   private final Disguise disguise;
+  private final Salts salts;
   private final Origin origin;
   private final Login login;
   private final Link link;
@@ -46,13 +47,14 @@ final class Amendments {
   /** By place in the open transaction. */
   private Map<Integer, Amendment> queued = new HashMap<>();
 
-  /** Whether the directory is there, to be asked straight after the next command that runs. */
-  private @Nullable CompletableFuture<Boolean> directory;
+  /** How many of the node's keys are there, to be asked straight after the next command that runs. */
+  private @Nullable CompletableFuture<Long> hidden;
 
   private boolean queueing;
 
   Amendments(Sessions shared, Origin origin, Login login, Link link, Transaction transaction) {
     disguise = new Disguise(shared.ring());
+    salts = shared.salts();
     this.origin = origin;
     this.login = login;
     this.link = link;
@@ -92,13 +94,11 @@ final class Amendments {
 
   /** Follows {@link #of}, once the command has been enqueued. */
   void sent() {
-    CompletableFuture<Boolean> wanted = directory;
+    CompletableFuture<Long> wanted = hidden;
     if (wanted != null && !queueing && queued.isEmpty()) {
-      directory = null;
-      link.send(
-          EXISTS,
-          (position, exists) ->
-              wanted.complete(exists.isError() ? expectsDirectory() : exists.integer() > 0));
+      hidden = null;
+      inOrder(ownKeys().map(this::count).toList())
+          .thenAccept(counts -> wanted.complete(counts.stream().mapToLong(Reply::integer).sum()));
     }
   }
 
@@ -111,9 +111,9 @@ final class Amendments {
         return command.equals("exec") && !all.isEmpty() ? reply -> amendAll(reply, all) : null;
       }
       case "flushall", "flushdb", "swapdb" -> {
-        if (directory != null) { // asking after EXEC would be too late
-          directory.complete(expectsDirectory());
-          directory = null;
+        if (hidden != null) { // asking after EXEC would be too late
+          hidden.complete(ownKeys().filter(this::isExpected).count());
+          hidden = null;
         }
       }
       default -> {}
@@ -134,15 +134,24 @@ final class Amendments {
   }
 
   private Amendment size() {
-    if (directory == null) {
-      directory = new CompletableFuture<>();
+    if (hidden == null) {
+      hidden = new CompletableFuture<>();
     }
-    CompletableFuture<Boolean> hidden = directory;
-    return size -> hidden.thenApply(there -> disguise.size(size.integer() - (there ? 1 : 0)));
+    CompletableFuture<Long> own = hidden;
+    return size -> own.thenApply(count -> disguise.size(size.integer() - count));
   }
 
-  private boolean expectsDirectory() {
-    return login.identity().database() == 0 && origin.holdsDirectory();
+  private Stream<String> ownKeys() {
+    return Stream.concat(Stream.of(Housekeeping.DIRECTORY_KEY), salts.view().ownKeys().stream());
+  }
+
+  private CompletableFuture<Reply> count(String key) {
+    return link.ask(Resp.command("EXISTS", key))
+        .thenApply(count -> count.isError() ? Reply.number(isExpected(key) ? 1 : 0) : count);
+  }
+
+  private boolean isExpected(String key) {
+    return login.identity().database() == 0 && origin.shouldHold(key);
   }
 
   private CompletableFuture<Reply> randomKey(Reply key) {

@@ -26,15 +26,17 @@ final class Gate implements ObjIntConsumer<Command> {
 
   private final Client client;
   private final Login login;
+  private final Salting salting;
   private final @Nullable Supplier<ClusterView> ring;
 
   // Of the request at hand.
   private int someKey;
   private boolean reserved;
 
-  Gate(Client client, Login login, @Nullable Supplier<ClusterView> ring) {
+  Gate(Client client, Login login, Salting salting, @Nullable Supplier<ClusterView> ring) {
     this.client = client;
     this.login = login;
+    this.salting = salting;
     this.ring = ring;
   }
 
@@ -44,14 +46,14 @@ final class Gate implements ObjIntConsumer<Command> {
     reserved = false;
     spec.forEachKey(command, this);
     if (reserved) {
-      return dispatcher.inFlight() == 0 && dispatcher.refuse(REFUSAL, spec, start);
+      return inFlight(dispatcher) == 0 && dispatcher.refuse(REFUSAL, spec, start);
     }
     Route route = spec.route();
     if ((route == Route.QUIT || route == Route.HANG_UP) && !dispatcher.isTunnel()) {
-      return dispatcher.inFlight() == 0 && quit(route);
+      return inFlight(dispatcher) == 0 && quit(route);
     }
     Reply own = ring == null ? null : ringReply(ring.get(), command, spec);
-    if (own != null && dispatcher.inFlight() > 0) {
+    if (own != null && inFlight(dispatcher) > 0) {
       return false;
     }
     // Any node can serve any key, so a transaction or a subscriber is never sent away.
@@ -59,7 +61,7 @@ final class Gate implements ObjIntConsumer<Command> {
       client.answer(start, spec, own);
       return true;
     }
-    return dispatcher.submit(command, spec, start, window);
+    return salting.submit(dispatcher, command, spec, start, window);
   }
 
   @Override
@@ -82,6 +84,10 @@ final class Gate implements ObjIntConsumer<Command> {
       case "readonly", "readwrite", "asking" -> command.count() == 1 ? OK : null;
       default -> null;
     };
+  }
+
+  private int inFlight(Dispatcher dispatcher) {
+    return dispatcher.inFlight() + salting.inFlight();
   }
 
   private boolean quit(Route route) {

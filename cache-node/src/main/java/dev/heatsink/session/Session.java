@@ -29,6 +29,7 @@ final class Session implements ConnectionHandler, Client {
   private final Login login = new Login();
   private final Flow flow;
   private final Gate gate;
+  private final Salting salting;
   private Dispatcher dispatcher;
 
   /** The start of the first request that has not been submitted. */
@@ -44,7 +45,8 @@ final class Session implements ConnectionHandler, Client {
     this.connection = connection;
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
-    gate = new Gate(this, login, shared.ring());
+    salting = new Salting(shared, this, login);
+    gate = new Gate(this, login, salting, shared.ring());
     dispatcher = newDispatcher();
     loop.counters().connections++;
   }
@@ -74,7 +76,7 @@ final class Session implements ConnectionHandler, Client {
     String problem = flow.inputProblem();
     if (problem.isEmpty()) {
       resume();
-    } else if (dispatcher.inFlight() == 0 && !connection.isBackedUp()) {
+    } else if (inFlight() == 0 && !connection.isBackedUp()) {
       refuse("ERR Heatsink: " + problem);
     } else {
       connection.abort(problem);
@@ -95,7 +97,7 @@ final class Session implements ConnectionHandler, Client {
 
   @Override
   public boolean isIdle() {
-    return dispatcher.inFlight() == 0 && inbox.size() == 0 && !dispatcher.isInTransaction();
+    return inFlight() == 0 && inbox.size() == 0 && !dispatcher.isInTransaction();
   }
 
   @Override
@@ -122,7 +124,7 @@ final class Session implements ConnectionHandler, Client {
 
   /** Changes the dispatcher if the origin has changed, and returns false while that has to wait. */
   private boolean followOrigin() {
-    if (!dispatcher.fitsOrigin() && dispatcher.inFlight() == 0) {
+    if (!dispatcher.fitsOrigin() && inFlight() == 0) {
       if (!dispatcher.isPlain()) {
         close();
       }
@@ -140,12 +142,12 @@ final class Session implements ConnectionHandler, Client {
   }
 
   private void rest(boolean needsInput) {
-    boolean idle = dispatcher.inFlight() == 0;
+    boolean idle = inFlight() == 0;
     if (needsInput && idle && !login.isAdmitted() && inbox.end() - cursor > MOST_UNADMITTED_BYTES) {
       refuse("NOAUTH Authentication required.");
       return;
     }
-    inbox.discardBefore(dispatcher.neededFrom(cursor));
+    inbox.discardBefore(salting.neededFrom(dispatcher.neededFrom(cursor)));
     if (inbox.size() == 0) {
       parser.reset();
     }
@@ -154,7 +156,7 @@ final class Session implements ConnectionHandler, Client {
     flow.adjust(needsInput && idle);
     if (inputEnded && !needsInput) {
       dispatcher.endInputEarly();
-    } else if (inputEnded && dispatcher.endInput()) {
+    } else if (inputEnded && dispatcher.endInput() && idle) {
       close();
     }
   }
@@ -179,11 +181,15 @@ final class Session implements ConnectionHandler, Client {
       }
     } catch (ProtocolException malformed) {
       parser.reset();
-      if (dispatcher.inFlight() == 0) {
+      if (inFlight() == 0) {
         refuse("ERR " + malformed.getMessage());
       }
     }
     return false;
+  }
+
+  private int inFlight() {
+    return dispatcher.inFlight() + salting.inFlight();
   }
 
   private void refuse(String error) {

@@ -6,6 +6,9 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origins;
+import dev.heatsink.salt.Adder;
+import dev.heatsink.salt.Salts;
+import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.tier.ClusterView;
@@ -25,10 +28,13 @@ public record Sessions(
     Heat heat,
     CopyPause pause,
     ClientMemory memory,
+    Salts salts,
+    Settler settler,
+    Adder adder,
     @Nullable Supplier<ClusterView> ring) {
 
   public Sessions onClusterPort(Supplier<ClusterView> view) {
-    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, view);
+    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, view);
   }
 
   /** Starts a session for a new client. */

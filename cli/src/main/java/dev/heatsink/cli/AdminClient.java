@@ -47,6 +47,16 @@ final class AdminClient {
     return request("POST", "/api/drain?node=" + URLEncoder.encode(node, UTF_8), "id");
   }
 
+  /** Has a key salted, and returns its ways. With 0, the node chooses them. */
+  int salt(String key, int ways) {
+    return request("POST", "/api/salt?ways=" + ways + "&key=" + URLEncoder.encode(key, UTF_8), "ways").getInteger("ways");
+  }
+
+  /** Has a key folded, and returns whether it was salted. */
+  boolean fold(String key) {
+    return request("POST", "/api/fold?key=" + URLEncoder.encode(key, UTF_8), "wasSalted").getBoolean("wasSalted");
+  }
+
   static List<JsonObject> nodesOf(JsonObject ring) {
     return ring.getJsonArray("nodes").stream().map(JsonObject.class::cast).toList();
   }

@@ -14,6 +14,7 @@ public final class Counters {
   public long fills;
   public long invalidations;
   public long combinedWrites;
+  public long saltedAdds;
   public long resends;
   public long linksLost;
 }

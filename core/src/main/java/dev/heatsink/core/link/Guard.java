@@ -15,8 +15,10 @@ import java.util.function.Function;
  * The one thing that the directory, salts and leases ask of the origin: if a field of a hash has this value, run these
  * commands atomically. An absent field counts as empty. On Redis it is a script; the embedded
  * origin has a command that answers to the script's digest.
+ *
+ * @param otherKeys what else the commands touch, so that they wait while a move divides the slot
  */
-public record Guard(String key, String field, String expected) {
+public record Guard(String key, String field, String expected, List<String> otherKeys) {
   // After the guard, each command is its number of words and then the words.
   private static final String SCRIPT =
       """
@@ -32,6 +34,10 @@ public record Guard(String key, String field, String expected) {
       """;
 
   public static final String DIGEST = Base16.digest(SCRIPT.getBytes(StandardCharsets.US_ASCII));
+
+  public Guard(String key, String field, String expected) {
+    this(key, field, expected, List.of());
+  }
 
   /**
    * Gives an array of the commands' replies if they ran, the field's value if they did not, or an
@@ -49,7 +55,9 @@ public record Guard(String key, String field, String expected) {
   }
 
   private byte[] frame(String name, String script, List<List<String>> commands) {
-    List<String> words = new ArrayList<>(List.of(name, script, "1", key, field, expected));
+    List<String> words = new ArrayList<>(List.of(name, script, "" + (1 + otherKeys.size()), key));
+    words.addAll(otherKeys);
+    words.addAll(List.of(field, expected));
     for (List<String> command : commands) {
       words.add(Integer.toString(command.size()));
       words.addAll(command);

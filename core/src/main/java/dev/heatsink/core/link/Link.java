@@ -238,10 +238,7 @@ public final class Link {
   }
 
   private Reply lossError() {
-    return Reply.error(
-        "ERR Heatsink lost its link to the origin ("
-            + closeReason
-            + "); the command may or may not have run");
+    return LinkException.lost(closeReason).reply();
   }
 
   private void lose(String reason) {

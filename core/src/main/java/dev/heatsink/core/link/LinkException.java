@@ -3,7 +3,7 @@ package dev.heatsink.core.link;
 import dev.heatsink.core.resp.Reply;
 import java.util.concurrent.CompletionException;
 
-/** A link could not be made, so nothing was sent on it. */
+/** A link could not be made, or was lost. */
 public final class LinkException extends RuntimeException {
   private final transient Reply reply;
 
@@ -26,6 +26,16 @@ public final class LinkException extends RuntimeException {
   public static LinkException unreachable(String reason) {
     return new LinkException(
         Reply.error("ERR Heatsink cannot reach the origin (" + reason + "); nothing was sent"),
+        reason);
+  }
+
+  /** Returns the failure of a command that was sent, and whose outcome is unknown. */
+  public static LinkException lost(String reason) {
+    return new LinkException(
+        Reply.error(
+            "ERR Heatsink lost its link to the origin ("
+                + reason
+                + "); the command may or may not have run"),
         reason);
   }
 

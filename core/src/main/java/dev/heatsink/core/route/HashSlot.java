@@ -11,6 +11,21 @@ import java.nio.charset.StandardCharsets;
 public final class HashSlot {
   public static final int COUNT = SlotHash.SLOT_COUNT;
 
+  /** The least number that hashes to each slot, worked out on first use. */
+  private static final class Tags {
+    static final int[] BY_SLOT = new int[COUNT];
+
+    static {
+      for (int tag = 1, missing = COUNT; missing > 0; tag++) {
+        int slot = of(Integer.toString(tag));
+        if (BY_SLOT[slot] == 0) {
+          BY_SLOT[slot] = tag;
+          missing--;
+        }
+      }
+    }
+  }
+
   private HashSlot() {}
 
   public static int of(byte[] key) {
@@ -24,6 +39,11 @@ public final class HashSlot {
 
   public static int of(Command command, int argument) {
     return of(command.data(), command.from(argument), command.to(argument));
+  }
+
+  /** Returns a hash tag, braces included, that puts a key in {@code slot}. */
+  public static String tagFor(int slot) {
+    return "{" + Tags.BY_SLOT[slot] + "}";
   }
 
   private static int of(byte[] data, int from, int to) {

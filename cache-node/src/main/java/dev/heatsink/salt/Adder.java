@@ -1,0 +1,161 @@
+package dev.heatsink.salt;
+
+import dev.heatsink.core.link.Identity;
+import dev.heatsink.core.link.LinkException;
+import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.core.resp.Resp;
+import dev.heatsink.core.route.HashSlot;
+import dev.heatsink.origin.Courier;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes one loop's salted adds to the sub-keys, each in turn. What the loop reads together goes as
+ * one batch.
+ *
+ * <p>Sub-keys are written as the node's own user. So a client's add goes to one only while the origin
+ * has let that client's user add to the key itself within the last second, and twice a second one
+ * goes there, as a scout.
+ */
+@SuppressWarnings("FutureReturnValueIgnored")
+public final class Adder {
+  private static final Reply SALTED = Reply.status("SALTED");
+  private static final long PERMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final int MOST_FIELDS_PER_BATCH = 128;
+  private static final int SAMPLING = 16;
+
+  private record Caller(Add add, Identity identity, Consumer<Reply> taker) {}
+
+  private static final class Permit {
+    long grantedAt;
+    long scoutedAt;
+  }
+
+  /** This loop's use of one salt. */
+  private static final class Use {
+    final Map<Identity, Permit> permits = new HashMap<>();
+    List<Caller> callers = new ArrayList<>();
+    Map<String, Long> amounts = new HashMap<>();
+    int way = ThreadLocalRandom.current().nextInt(1 << 16);
+  }
+
+  private final Loop loop;
+  private final Salts salts;
+  private final Protocol protocol;
+  private final Courier courier;
+  private final Map<Listed, Use> uses = new WeakHashMap<>();
+
+  public Adder(Loop loop, Salts salts, Protocol protocol, Courier courier) {
+    this.loop = loop;
+    this.salts = salts;
+    this.protocol = protocol;
+    this.courier = courier;
+  }
+
+  /** Returns whether this add is one of the few that {@link #count} should be given. */
+  public static boolean isSample() {
+    return ThreadLocalRandom.current().nextInt(SAMPLING) == 0;
+  }
+
+  public void count(Add sample) {
+    salts.countAdds(sample.key(), SAMPLING);
+  }
+
+  /** Returns whether {@link #send} would use a sub-key, rights permitting. */
+  public boolean isSalted(Add add) {
+    Listed listed = open(add.key());
+    return listed != null && listed.salt.kind() == add.kind();
+  }
+
+  /** Returns whether a key is salted, and known to have a TTL. */
+  public boolean expires(String key) {
+    Listed listed = open(key);
+    return listed != null && listed.expires;
+  }
+
+  /** Makes an add. Its taker gets the status SALTED, the key's own reply, or an error. */
+  public void send(Add add, Identity identity, Consumer<Reply> taker) {
+    Caller caller = new Caller(add, identity, taker);
+    Listed listed = open(add.key());
+    if (listed == null || listed.salt.kind() != add.kind()) {
+      addToKey(caller, new Permit());
+      return;
+    }
+    Use use = uses.computeIfAbsent(listed, unused -> new Use());
+    Permit permit = use.permits.computeIfAbsent(identity, unused -> new Permit());
+    long now = loop.now();
+    if (now - permit.grantedAt >= PERMIT_NANOS || now - permit.scoutedAt >= PERMIT_NANOS / 2) {
+      permit.scoutedAt = now;
+      addToKey(caller, permit);
+      return;
+    }
+    if (use.callers.isEmpty()) {
+      loop.executor().execute(() -> flush(listed, use));
+    }
+    use.callers.add(caller);
+    use.amounts.merge(add.field(), add.amount(), Long::sum);
+    if (use.amounts.size() == MOST_FIELDS_PER_BATCH) {
+      flush(listed, use);
+    }
+  }
+
+  private @Nullable Listed open(String key) {
+    Listed listed = salts.view().find(key);
+    return listed != null && loop.now() < listed.openUntil ? listed : null;
+  }
+
+  private void flush(Listed listed, Use use) {
+    List<Caller> callers = use.callers;
+    Map<String, Long> amounts = use.amounts;
+    if (callers.isEmpty()) {
+      return;
+    }
+    use.callers = new ArrayList<>();
+    use.amounts = new HashMap<>();
+    use.way = (use.way + 1) % listed.salt.ways();
+    protocol
+        .add(listed.salt, use.way, amounts)
+        .whenComplete(
+            (taken, failure) -> {
+              listed.dirty.set(true);
+              if (failure != null) {
+                Reply error = errorFor(failure);
+                callers.forEach(caller -> caller.taker.accept(error));
+              } else if (taken) {
+                loop.counters().saltedAdds += callers.size();
+                callers.forEach(caller -> caller.taker.accept(SALTED));
+              } else {
+                listed.openUntil = 0;
+                callers.forEach(caller -> addToKey(caller, new Permit()));
+              }
+            });
+  }
+
+  private void addToKey(Caller caller, Permit permit) {
+    long sentAt = loop.now();
+    courier
+        .askAs(caller.identity, HashSlot.of(caller.add.key()), Resp.command(caller.add.words()))
+        .exceptionally(Adder::errorFor)
+        .thenAccept(
+            reply -> {
+              permit.grantedAt = reply.isError() ? 0 : sentAt;
+              caller.taker.accept(reply);
+            });
+  }
+
+  private static Reply errorFor(Throwable failure) {
+    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    return cause instanceof SaltException
+        ? Reply.error(SaltException.reasonOf(failure))
+        : LinkException.from(failure).reply();
+  }
+}

@@ -1,0 +1,94 @@
+package dev.heatsink.salt;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * A salt's record, and its sub-keys as read after it. All are hashes.
+ *
+ * <p>A sub-key has a {@link #STATE}, a running total for each field of the key, and a count of the
+ * batches that it has taken. The record has a {@link #VERSION}, and for each of those numbers the
+ * value that has been applied to the key. A sub-key that is missing has been lost by the origin, or
+ * deleted after a fold; either way it has nothing more to apply.
+ */
+record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> subKeys) {
+  static final String SALT = "salt";
+  static final String VERSION = "version";
+  static final String STATE = "state";
+  static final String NEW = "new";
+  static final String OPEN = "open";
+  static final String CLOSED = "closed";
+  static final String BATCHES = "batches";
+  static final String TOTAL = "+";
+
+  /** Every settle reads all totals, so a salt that has gathered more makes way for a new one. */
+  private static final int MOST_FIELDS = 2000;
+
+  private static final long MOST_TOTAL = Long.MAX_VALUE / 4;
+
+  String version() {
+    return record.getOrDefault(VERSION, "");
+  }
+
+  long batches() {
+    return subKeys.stream().mapToLong(subKey -> number(subKey, BATCHES)).sum();
+  }
+
+  /** Returns whether a record, read later, has applied all that these sub-keys showed. */
+  boolean isCoveredBy(Map<String, String> later) {
+    return IntStream.range(0, subKeys.size())
+        .allMatch(way -> number(later, way + BATCHES) >= number(subKeys.get(way), BATCHES));
+  }
+
+  boolean areAll(String state) {
+    return subKeys.stream().allMatch(subKey -> state.equals(subKey.get(STATE)));
+  }
+
+  /** Returns whether a fold is due, or has been begun. */
+  boolean isSpent() {
+    return subKeys.stream().anyMatch(subKey -> subKey.getOrDefault(STATE, CLOSED).equals(CLOSED))
+        || record.size() > MOST_FIELDS
+        || record.keySet().stream()
+            .anyMatch(name -> name.matches("(?s)\\d+\\+.*") && Math.abs(number(record, name)) > MOST_TOTAL);
+  }
+
+  /**
+   * Returns the commands that bring the key up to date. Scripts do not roll back, so the record is
+   * right wherever they stop, and the counts of batches come last.
+   *
+   * @param dropping whether an add that the key refuses counts as applied
+   */
+  List<List<String>> settlement(boolean dropping) {
+    List<List<String>> commands = new ArrayList<>();
+    String[] version = version().split("\\.", -1);
+    commands.add(note(VERSION, version[0] + "." + (Long.parseLong(version[1]) + 1)));
+    for (int way = 0; way < subKeys.size(); way++) {
+      for (Map.Entry<String, String> total : subKeys.get(way).entrySet()) {
+        String name = total.getKey();
+        long news = name.startsWith(TOTAL) ? Long.parseLong(total.getValue()) - number(record, way + name) : 0;
+        if (news != 0) {
+          List<String> add = salt.kind().add(salt.key(), name.substring(TOTAL.length()), Long.toString(news));
+          List<String> note = note(way + name, total.getValue());
+          commands.addAll(dropping ? List.of(note, add) : List.of(add, note));
+        }
+      }
+    }
+    for (int way = 0; way < subKeys.size(); way++) {
+      String batches = subKeys.get(way).get(BATCHES);
+      if (batches != null && !batches.equals(record.get(way + BATCHES))) {
+        commands.add(note(way + BATCHES, batches));
+      }
+    }
+    return commands;
+  }
+
+  private List<String> note(String name, String value) {
+    return List.of("HSET", salt.record(), name, value);
+  }
+
+  private static long number(Map<String, String> hash, String name) {
+    return Long.parseLong(hash.getOrDefault(name, "0"));
+  }
+}

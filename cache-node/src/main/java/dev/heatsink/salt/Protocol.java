@@ -1,0 +1,220 @@
+package dev.heatsink.salt;
+
+import static dev.heatsink.salt.Ledger.BATCHES;
+import static dev.heatsink.salt.Ledger.CLOSED;
+import static dev.heatsink.salt.Ledger.NEW;
+import static dev.heatsink.salt.Ledger.OPEN;
+import static dev.heatsink.salt.Ledger.SALT;
+import static dev.heatsink.salt.Ledger.STATE;
+import static dev.heatsink.salt.Ledger.TOTAL;
+import static dev.heatsink.salt.Ledger.VERSION;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.heatsink.core.link.Guard;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The life of a salt: create, open, add, settle, fold. It keeps no state and has no clock. Any
+ * number of nodes may take these steps at once, and stop or pause between any two commands.
+ */
+public final class Protocol {
+  private static final Logger LOG = LoggerFactory.getLogger(Protocol.class);
+
+  /** What is left of a salt that is never opened goes by itself. */
+  private static final String UNOPENED_MILLIS = "30000";
+
+  private static final Pattern UNFIT_KEY =
+      Pattern.compile("WRONGTYPE|not an integer|would overflow|not a number");
+
+  private final Store store;
+  private final Registry registry;
+
+  public Protocol(Store store) {
+    this.store = store;
+    registry = new Registry(store);
+  }
+
+  /** Makes a salt that takes no adds yet, and publishes it. It fails if the key has one. */
+  CompletableFuture<?> create(Salt salt) {
+    List<String> fields = List.of(SALT, salt.describe(), VERSION, salt.generation() + ".0");
+    return Store.all(
+            salt.subKeys().stream()
+                .map(subKey -> createHash(subKey, List.of(SALT, salt.generation(), STATE, NEW))))
+        .thenCompose(made -> createHash(salt.record(), fields))
+        .thenCompose(
+            made ->
+                made
+                    ? registry.publish(salt).thenApply(done -> true)
+                    : cleanUp(salt).thenCompose(done -> failedFuture(new SaltException("it is salted already"))));
+  }
+
+  /**
+   * Lets adds begin. Every node must know of the salt by now, or have lost its lease.
+   *
+   * @param lifeMillis how long record and sub-keys are to live, or negative for ever
+   */
+  CompletableFuture<?> open(Salt salt, long lifeMillis) {
+    Guard unfolded = new Guard(salt.record(), SALT, salt.describe());
+    return store
+        .runIf(unfolded, List.of(life(salt.record(), lifeMillis)))
+        .thenCompose(
+            there ->
+                Store.all(
+                    salt.subKeys().stream()
+                        .filter(subKey -> there)
+                        .map(
+                            subKey ->
+                                store.runIf(
+                                    new Guard(subKey, STATE, NEW),
+                                    List.of(life(subKey, lifeMillis), List.of("HSET", subKey, STATE, OPEN))))));
+  }
+
+  /** Adds to a sub-key's fields, or gives false if it is not open, and has taken nothing. */
+  CompletableFuture<Boolean> add(Salt salt, int way, Map<String, Long> amounts) {
+    String subKey = salt.subKey(way);
+    List<List<String>> commands = new ArrayList<>();
+    commands.add(List.of("HINCRBY", subKey, BATCHES, "1"));
+    amounts.forEach((field, sum) -> commands.add(List.of("HINCRBY", subKey, TOTAL + field, sum.toString())));
+    return store.runIf(new Guard(subKey, STATE, OPEN), commands);
+  }
+
+  /** Puts into a key every add acknowledged before this call, and gives what it read of its salt. */
+  CompletableFuture<Optional<Ledger>> settle(String key) {
+    return settle(key, null, false);
+  }
+
+  /** Ends a key's salt, with all its adds in the key, and gives whether there was one. */
+  public CompletableFuture<Boolean> fold(String key) {
+    return store
+        .hash(Salt.recordOf(key))
+        .thenCompose(record -> record.isEmpty() ? completedFuture(false) : fold(saltIn(record)));
+  }
+
+  /** Ends every published salt, and gives how many there were. */
+  public CompletableFuture<Integer> foldAll() {
+    return Store.all(Registry.COPIES.stream().map(registry::read))
+        .thenCompose(
+            copies -> Store.all(copies.stream().flatMap(List::stream).distinct().map(Salt::parse).map(this::fold)))
+        .thenApply(List::size);
+  }
+
+  /** Ends one salt, however far an earlier attempt has got. Leftovers are no failure. */
+  CompletableFuture<Boolean> fold(Salt salt) {
+    return Store.all(
+            salt.subKeys().stream()
+                .map(
+                    subKey ->
+                        store.runIf(
+                            new Guard(subKey, SALT, salt.generation()),
+                            List.of(List.of("HSET", subKey, STATE, CLOSED)))))
+        .thenCompose(closed -> settleLast(salt, false))
+        .thenCompose(settled -> cleanUp(salt))
+        .thenApply(done -> true);
+  }
+
+  private CompletableFuture<Optional<Ledger>> settle(String key, @Nullable Ledger wanted, boolean dropping) {
+    return store
+        .hash(Salt.recordOf(key))
+        .thenCompose(
+            record -> {
+              if (record.isEmpty() || (wanted != null && !saltIn(record).equals(wanted.salt()))) {
+                return completedFuture(Optional.empty()); // a fold has applied everything
+              }
+              if (wanted != null && wanted.isCoveredBy(record)) {
+                return completedFuture(Optional.of(wanted));
+              }
+              return read(record).thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted, dropping));
+            });
+  }
+
+  private CompletableFuture<Optional<Ledger>> apply(Ledger ledger, Ledger wanted, boolean dropping) {
+    if (ledger.isCoveredBy(ledger.record())) {
+      return completedFuture(Optional.of(ledger));
+    }
+    return write(ledger, ledger.settlement(dropping))
+        .thenCompose(
+            outcome ->
+                outcome == Outcome.DONE
+                    ? completedFuture(Optional.of(ledger))
+                    : settle(ledger.salt().key(), wanted, outcome == Outcome.UNFIT));
+  }
+
+  private CompletableFuture<Boolean> settleLast(Salt salt, boolean dropping) {
+    return store
+        .hash(salt.record())
+        .thenCompose(
+            record -> {
+              if (!salt.describe().equals(record.get(SALT))) {
+                return completedFuture(Outcome.DONE);
+              }
+              return read(record)
+                  .thenCompose(
+                      ledger -> {
+                        List<List<String>> commands = ledger.settlement(dropping);
+                        commands.add(List.of("DEL", salt.record()));
+                        return write(ledger, commands);
+                      });
+            })
+        .thenCompose(
+            outcome -> outcome == Outcome.DONE ? completedFuture(true) : settleLast(salt, outcome == Outcome.UNFIT));
+  }
+
+  private enum Outcome {
+    DONE,
+    OVERTAKEN,
+    /** The key no longer takes an add, as if that had come just before whatever changed it. */
+    UNFIT
+  }
+
+  private CompletableFuture<Outcome> write(Ledger ledger, List<List<String>> commands) {
+    Salt salt = ledger.salt();
+    return store
+        .runIf(new Guard(salt.record(), VERSION, ledger.version(), List.of(salt.key())), commands)
+        .thenApply(held -> held ? Outcome.DONE : Outcome.OVERTAKEN)
+        .exceptionallyCompose(
+            failure -> {
+              String reason = SaltException.reasonOf(failure);
+              if (!UNFIT_KEY.matcher(reason).find()) {
+                return failedFuture(failure);
+              }
+              LOG.warn("The key of salt {} refuses an add: {}", salt.generation(), reason);
+              return completedFuture(Outcome.UNFIT);
+            });
+  }
+
+  private CompletableFuture<Ledger> read(Map<String, String> record) {
+    Salt salt = saltIn(record);
+    return Store.all(salt.subKeys().stream().map(store::hash))
+        .thenApply(subKeys -> new Ledger(salt, record, subKeys));
+  }
+
+  // While it is listed, some node will come back to it.
+  private CompletableFuture<Boolean> cleanUp(Salt salt) {
+    return Store.all(salt.subKeys().stream().map(subKey -> store.run("DEL", subKey)))
+        .thenCompose(deleted -> registry.withdraw(salt))
+        .handle((done, failure) -> failure == null);
+  }
+
+  private CompletableFuture<Boolean> createHash(String name, List<String> fields) {
+    List<String> write = new ArrayList<>(List.of("HSET", name));
+    write.addAll(fields);
+    return store.runIf(new Guard(name, SALT, ""), List.of(write, List.of("PEXPIRE", name, UNOPENED_MILLIS)));
+  }
+
+  private static List<String> life(String name, long millis) {
+    return millis < 0 ? List.of("PERSIST", name) : List.of("PEXPIRE", name, Long.toString(millis));
+  }
+
+  private static Salt saltIn(Map<String, String> record) {
+    return Salt.parse(record.getOrDefault(SALT, Salt.FORMAT));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.heatsink.salt;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.resp.Reply;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/**
+ * Looks after one salt: settles this node's adds, and anyone's once a second, and folds it when its
+ * time has come. The admin loop owns it.
+ */
+final class Watch {
+  private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+  private static final long OPENING_NANOS = 5 * Keeper.LEASE_NANOS;
+  private static final long MANUAL_NANOS = TimeUnit.MINUTES.toNanos(10);
+  private static final int COOL_SECONDS = 5;
+  private static final long COOL_BATCHES_PER_SECOND = 100;
+  private static final long LEAST_TTL_MILLIS = 5000;
+
+  final Listed listed;
+
+  private final Loop loop;
+  private final Store store;
+  private final Protocol protocol;
+  private final long firstSeenAt;
+  private CompletableFuture<?> visit = completedFuture(true);
+  private long reviewedAt;
+  private long openedAt;
+  private long batches;
+  private int coolSeconds;
+  private boolean unlisted;
+  private boolean over;
+
+  Watch(Loop loop, Store store, Salt salt) {
+    this.loop = loop;
+    this.store = store;
+    protocol = new Protocol(store);
+    listed = new Listed(salt);
+    firstSeenAt = loop.now();
+  }
+
+  boolean isOver() {
+    return over;
+  }
+
+  /** Notes a reading of the registry that lacks the salt. Nodes that start now would not know it. */
+  void missingFromRegistryAt(long sentAt) {
+    unlisted |= openedAt != 0 && sentAt > openedAt;
+  }
+
+  /** Does what is due, unless the last visit is still under way. A failure waits for the next. */
+  CompletableFuture<?> visit() {
+    boolean reviewing = loop.now() - reviewedAt >= SECOND;
+    if (visit.isDone() && (listed.dirty.getAndSet(false) || reviewing || openedAt == 0)) {
+      long sentAt = loop.now();
+      visit =
+          protocol
+              .settle(listed.salt.key())
+              .thenCompose(ledger -> staysSalted(ledger, sentAt, reviewing))
+              .thenCompose(stays -> stays ? completedFuture(true) : fold())
+              .exceptionally(failure -> false);
+    }
+    return visit;
+  }
+
+  private CompletableFuture<Boolean> staysSalted(Optional<Ledger> read, long sentAt, boolean reviewing) {
+    Ledger ledger = read.filter(found -> found.salt().equals(listed.salt)).orElse(null);
+    if (ledger == null || ledger.isSpent() || unlisted) {
+      return completedFuture(false);
+    }
+    if (!ledger.areAll(Ledger.OPEN)) {
+      return completedFuture(sentAt - firstSeenAt < OPENING_NANOS);
+    }
+    openedAt = openedAt == 0 ? loop.now() : openedAt;
+    if (!reviewing) {
+      return completedFuture(true);
+    }
+    boolean cool = hasCooled(ledger, sentAt);
+    return Store.all(Stream.of(listed.salt.key(), listed.salt.record()).map(key -> store.run("PTTL", key)))
+        .thenApply(
+            ttls -> {
+              listed.expires = ttls.get(0).integer() > 0;
+              boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
+              listed.openUntil = stays ? sentAt + 3 * SECOND : 0;
+              return stays;
+            });
+  }
+
+  /** A salt also stops paying when settling for readers costs more than it spreads. */
+  private boolean hasCooled(Ledger ledger, long now) {
+    long added = ledger.batches() - batches;
+    long cost = listed.demands.sumThenReset() * (listed.salt.ways() + 2);
+    boolean pays = added * SECOND / (now - reviewedAt) >= COOL_BATCHES_PER_SECOND && added >= cost;
+    coolSeconds = pays ? 0 : coolSeconds + 1;
+    batches = ledger.batches();
+    reviewedAt = now;
+    return coolSeconds > COOL_SECONDS && (!listed.salt.manual() || now - firstSeenAt > MANUAL_NANOS);
+  }
+
+  private CompletableFuture<Boolean> fold() {
+    listed.openUntil = 0;
+    return protocol.fold(listed.salt).thenApply(folded -> over = true);
+  }
+
+  private static boolean isFarFromExpiry(Reply ttl) {
+    return ttl.integer() == -1 || ttl.integer() > LEAST_TTL_MILLIS;
+  }
+}
