@@ -192,7 +192,10 @@ public final class Origin {
     link.onClose(
         () -> {
           links.remove(link);
-          noteTrouble(link.wasLost());
+          if (link.wasLost()) {
+            origins.onUpset();
+            noteTrouble(true);
+          }
         });
     return handshake;
   }

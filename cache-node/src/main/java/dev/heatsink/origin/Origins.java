@@ -31,6 +31,7 @@ public final class Origins {
   private final long[] migrationSeenAt = new long[HashSlot.COUNT];
   private final Origin nowhere;
   private Layout layout;
+  private long upsetAt;
   private @Nullable Origin home;
 
   /** With {@code passwordRequired}, nobody is served while the origin asks for no password. */
@@ -72,7 +73,7 @@ public final class Origins {
 
   /** Returns the redirection in a reply, if it is one, and learns from it. */
   public @Nullable Redirection redirectionIn(Reply reply, Address from, int slot) {
-    Redirection redirection = Redirection.in(reply, from, layout);
+    Redirection redirection = Redirection.in(reply, from, slot, layout);
     if (redirection != null) {
       redirection.inform(atlas, from);
       if (slot >= 0 && redirection.kind() != Redirection.Kind.MOVED) {
@@ -90,6 +91,15 @@ public final class Origins {
   /** Closes the links that nobody has used for a while. */
   public void closeIdleLinks() {
     servers.values().forEach(Origin::closeIdleLinks);
+  }
+
+  /** Returns when a link was last lost, or a primary deposed: earlier writes may be gone. */
+  public long upsetAt() {
+    return upsetAt;
+  }
+
+  void onUpset() {
+    upsetAt = loop.tick();
   }
 
   void onTrouble() {
@@ -124,6 +134,9 @@ public final class Origins {
       return;
     }
     List<Address> gone = last.primaries().stream().filter(p -> !isPrimary(p)).toList();
+    if (!gone.isEmpty()) {
+      onUpset();
+    }
     if (next.isCluster()) {
       loop.executor().schedule(() -> retire(gone), PARTING_MILLIS, TimeUnit.MILLISECONDS);
     } else {

@@ -20,19 +20,25 @@ public record Redirection(Kind kind, @Nullable Address target) {
     TRYAGAIN
   }
 
-  private static final Pattern ELSEWHERE = Pattern.compile("(MOVED|ASK) \\d+ (\\S*:\\d{1,5})");
+  private static final Pattern ELSEWHERE =
+      Pattern.compile("(MOVED|ASK) (\\d{1,5}) (\\S*:\\d{1,5})");
   private static final String SPLIT = "TRYAGAIN Multiple keys request during rehashing of slot";
 
-  /** Returns what {@code from} means by a reply, or null if it is no redirection. */
-  static @Nullable Redirection in(Reply reply, Address from, Layout layout) {
+  /**
+   * Returns what {@code from} means by a reply, or null if it is no redirection. A negative slot is
+   * unknown.
+   */
+  static @Nullable Redirection in(Reply reply, Address from, int slot, Layout layout) {
     ClusterMap cluster = layout.cluster();
     if (!reply.isError() || cluster == null) {
       return null;
     }
     Matcher elsewhere = ELSEWHERE.matcher(reply.text());
     if (elsewhere.matches()) {
-      Address named = Address.parse(elsewhere.group(2), from.host());
-      return new Redirection(Kind.valueOf(elsewhere.group(1)), cluster.members().get(named));
+      Address target = cluster.members().get(Address.parse(elsewhere.group(3), from.host()));
+      boolean genuine =
+          !from.equals(target) && (slot < 0 || slot == Integer.parseInt(elsewhere.group(2)));
+      return genuine ? new Redirection(Kind.valueOf(elsewhere.group(1)), target) : null;
     }
     return reply.isError(SPLIT) ? new Redirection(Kind.TRYAGAIN, null) : null;
   }

@@ -38,6 +38,7 @@ public final class Connection {
   private final ChannelHandlerContext context;
   private @Nullable ByteBuf chunk;
   private int lastChunkBytes;
+  private long heldBytes;
   private boolean open = true;
   private boolean backedUp;
   private boolean takingInput = true;
@@ -92,7 +93,13 @@ public final class Connection {
 
   /** Returns roughly how many bytes are held for the client, in both directions. */
   public long bufferedBytes() {
-    return inbox.size() + unreadBytes();
+    return inbox.size() + unreadBytes() + heldBytes;
+  }
+
+  /** Counts bytes that are kept for the client elsewhere, and returns their total. */
+  public long hold(long moreBytes) {
+    heldBytes += moreBytes;
+    return heldBytes;
   }
 
   /** Returns false once it is closed or closing. */

@@ -32,6 +32,9 @@ interface Client {
   /** Sends the replies written so far, and submits the requests that had to wait. */
   void resume();
 
+  /** Notes that more of its replies, or fewer if negative, are kept until their turn. */
+  default void hold(long bytes) {}
+
   /** Passes on a message that answers no request. */
   default void push(Reply message) {
     message.writeTo(out());

@@ -1,5 +1,6 @@
 package dev.heatsink.session;
 
+import dev.heatsink.command.Route;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.origin.Redirection;
@@ -44,11 +45,6 @@ final class Detours {
     new Trip(slot, errand, taker).go(legs.toOwner(slot));
   }
 
-  /** Lets the next command or transaction on a leg use a slot that is still on its way there. */
-  void ask(Leg leg, long start) {
-    leg.send(Call.of(shared, start, "asking"), reply -> {});
-  }
-
   private final class Trip implements Consumer<Reply> {
     final int slot;
     final Errand errand;
@@ -80,7 +76,7 @@ final class Detours {
       Leg next = target == null ? legs.toLatestOwner(slot) : legs.to(target);
       next.lanes.catchUp();
       if (target != null && is(Redirection.Kind.ASK)) {
-        ask(next, errand.start());
+        next.send(Call.of(shared, errand.start(), "asking"), reply -> {});
       }
       go(next);
     }
@@ -144,7 +140,9 @@ final class Detours {
     void overtaken() {
       for (int left = trips.size(); left > 0; left--) {
         Trip trip = trips.removeFirst();
-        if (trip.is(Redirection.Kind.MOVED) || trip.is(Redirection.Kind.ASK)) {
+        // An MGET may have been asked elsewhere for just the keys that had no copies.
+        boolean partial = trip.errand instanceof Call call && call.spec().route() == Route.GATHER;
+        if (trip.is(Redirection.Kind.MOVED) || (trip.is(Redirection.Kind.ASK) && !partial)) {
           trips.addLast(trip);
         } else {
           trip.taker.accept(trip.fallback);

@@ -13,6 +13,11 @@ final class Errors {
 
   private Errors() {}
 
+  /** Returns whether an error is the node's, and so says nothing of the origin's will. */
+  static boolean isOwn(Reply reply) {
+    return reply.isError("ERR Heatsink") || reply.isError("TRYAGAIN Heatsink");
+  }
+
   static Reply arity(Spec spec) {
     return Reply.error("ERR wrong number of arguments for '" + spec.name() + "' command");
   }

@@ -37,6 +37,14 @@ final class Flow {
     }
   }
 
+  void hold(long bytes) {
+    if (connection.hold(bytes) > MOST_BUFFERED_BYTES) {
+      connection.abort(
+          "more than " + MOST_BUFFERED_BYTES + " bytes of replies wait behind a slow one");
+    }
+    memory.mayHaveGrown(connection);
+  }
+
   /** Returns why the client's input cannot be held, or an empty string if it can. */
   String inputProblem() {
     return connection.inbox().size() > MOST_BUFFERED_BYTES

@@ -42,7 +42,7 @@ interface Fold extends Function<List<Reply>, Reply> {
   /**
    * Returns a taker for each part. When all have had their replies, {@code whole} gets the fold.
    */
-  default List<Consumer<Reply>> takers(int parts, Consumer<Reply> whole) {
+  default List<Consumer<Reply>> takers(int parts, Requests.Request whole) {
     Reply[] replies = new Reply[parts];
     int[] missing = {parts};
     List<Consumer<Reply>> takers = new ArrayList<>(parts);
@@ -50,13 +50,19 @@ interface Fold extends Function<List<Reply>, Reply> {
       int part = i;
       takers.add(
           reply -> {
-            replies[part] = reply.copy();
+            replies[part] = whole.keep(reply);
             if (--missing[0] == 0) {
-              whole.accept(apply(Arrays.asList(replies)));
+              whole.accept(ofParts(apply(Arrays.asList(replies)), whole));
             }
           });
     }
     return takers;
+  }
+
+  private static Reply ofParts(Reply folded, Requests.Request whole) {
+    return Errors.isOwn(folded) && whole.spec.mayWrite()
+        ? Reply.error(folded.text().replaceFirst("nothing was \\w+$", "it may have run in part"))
+        : folded;
   }
 
   private static Reply least(List<Reply> replies) {

@@ -22,20 +22,28 @@ final class Gate implements ObjIntConsumer<Command> {
   private static final byte[] RESERVED = Housekeeping.RESERVED.getBytes(US_ASCII);
   private static final Reply REFUSAL =
       Reply.error("NOPERM Heatsink reserves the keys that begin with " + Housekeeping.RESERVED);
+  private static final Reply UNVOUCHED =
+      Reply.error(
+          "ERR Heatsink has lost a link or a primary since the last write, and cannot tell where that is");
   private static final Reply OK = Reply.status("OK");
 
-  private final Client client;
+  private final Sessions shared;
+  private final Session client;
   private final Login login;
   private final @Nullable Supplier<ClusterView> ring;
+
+  private long wroteAt = Long.MAX_VALUE;
+  private long knockedFor = -1;
 
   // Of the request at hand.
   private int someKey;
   private boolean reserved;
 
-  Gate(Client client, Login login, @Nullable Supplier<ClusterView> ring) {
+  Gate(Sessions shared, Session client, Login login) {
+    this.shared = shared;
     this.client = client;
     this.login = login;
-    this.ring = ring;
+    this.ring = shared.ring();
   }
 
   /** As {@link Dispatcher#submit}. */
@@ -50,9 +58,21 @@ final class Gate implements ObjIntConsumer<Command> {
     if ((route == Route.QUIT || route == Route.HANG_UP) && !dispatcher.isTunnel()) {
       return dispatcher.inFlight() == 0 && quit(route);
     }
+    if (route == Route.WAIT && wroteAt < shared.origins().upsetAt()) {
+      return dispatcher.inFlight() == 0 && dispatcher.refuse(UNVOUCHED, spec, start);
+    }
+    if (spec.writes() || route == Route.TRANSACTION) {
+      wroteAt = shared.loop().now();
+    }
     Reply own = ring == null ? null : ringReply(ring.get(), command, spec);
     if (own != null && dispatcher.inFlight() > 0) {
       return false;
+    }
+    if (own != null && !login.isAdmitted() && knockedFor != start) {
+      knockedFor = start;
+      if (!client.knock()) {
+        return false;
+      }
     }
     // Any node can serve any key, so a transaction or a subscriber is never sent away.
     if (own != null && login.isAdmitted() && dispatcher.isPlain()) {

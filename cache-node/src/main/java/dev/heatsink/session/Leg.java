@@ -63,6 +63,12 @@ final class Leg implements Client {
     legs.schedule(this);
   }
 
+  void abandon() {
+    unsent.clear();
+    inFlight.clear();
+    lanes.abandon();
+  }
+
   /** Submits as many commands as can go now. */
   void advance() {
     if (resetting) {
@@ -74,7 +80,7 @@ final class Leg implements Client {
       inFlight.addLast(part); // first, as it may be answered at once
       Command command = legs.parse(part.call);
       if (!lanes.submit(command, part.call.spec(), part.start, Integer.MAX_VALUE)) {
-        unsent.addFirst(inFlight.removeLast());
+        rewindTo(part.start);
         return;
       }
     }
@@ -102,7 +108,10 @@ final class Leg implements Client {
 
   @Override
   public void answer(long start, Spec spec, Reply reply) {
-    inFlight.removeFirst().taker.accept(reply);
+    Part part = inFlight.poll();
+    if (part != null) { // or else the client has left
+      part.taker.accept(reply);
+    }
   }
 
   @Override

@@ -137,7 +137,7 @@ final class Legs {
 
   void abandon() {
     abandoned = true;
-    byAddress.values().forEach(leg -> leg.lanes.abandon());
+    byAddress.values().forEach(Leg::abandon);
   }
 
   // Any primary can say that nobody serves a slot.

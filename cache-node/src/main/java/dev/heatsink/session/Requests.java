@@ -1,7 +1,6 @@
 package dev.heatsink.session;
 
 import dev.heatsink.command.Spec;
-import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.core.resp.Reply;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -17,6 +16,7 @@ final class Requests {
     final long start;
     final Spec spec;
     private @Nullable Reply early;
+    private long keptBytes;
 
     private Request(long start, Spec spec) {
       this.start = start;
@@ -32,18 +32,30 @@ final class Requests {
       if (unanswered.peekFirst() == this) {
         answerFirst(reply);
         answerEarlyOnes();
-      } else if (earlyBytes + reply.size() > Inbox.MOST_BYTES) {
-        client.close();
-      } else {
-        early = reply.copy();
-        earlyBytes += reply.size();
+      } else if (!unanswered.isEmpty()) {
+        early = keep(reply);
       }
+    }
+
+    /** For a request that the next ones count on: if the node has failed it, they must not run. */
+    void acceptOrHangUp(Reply reply) {
+      boolean failed = Errors.isOwn(reply);
+      accept(reply);
+      if (failed) {
+        client.close();
+      }
+    }
+
+    /** Returns a copy that counts against the client's memory until this request is answered. */
+    Reply keep(Reply reply) {
+      keptBytes += reply.size();
+      client.hold(reply.size());
+      return reply.copy();
     }
   }
 
   private final Client client;
   private final Deque<Request> unanswered = new ArrayDeque<>();
-  private long earlyBytes;
   private boolean sealed;
 
   Requests(Client client) {
@@ -61,6 +73,10 @@ final class Requests {
   /** Has the only request submitted again. */
   void takeBack() {
     client.rewindTo(unanswered.removeFirst().start);
+  }
+
+  void abandon() {
+    unanswered.clear();
   }
 
   boolean isSealed() {
@@ -81,13 +97,15 @@ final class Requests {
       if (reply == null) {
         return;
       }
-      earlyBytes -= reply.size();
       answerFirst(reply);
     }
   }
 
   private void answerFirst(Reply reply) {
     Request first = unanswered.removeFirst();
+    if (first.keptBytes > 0) {
+      client.hold(-first.keptBytes);
+    }
     client.answer(first.start, first.spec, reply);
   }
 }

@@ -25,6 +25,9 @@ final class Router implements Dispatcher {
   private final SlotTransaction transaction;
   private final Subscriptions subscriptions;
 
+  /** False if the last request is an EXEC, in which nothing blocks. */
+  private boolean mayBeBlocked;
+
   Router(Sessions shared, Client client, Login login, Inbox inbox) {
     this.shared = shared;
     this.client = client;
@@ -51,6 +54,7 @@ final class Router implements Dispatcher {
       return false;
     }
     keys.read(command, spec);
+    mayBeBlocked = spec.route() != Route.TRANSACTION;
     if (mayBePipelined(spec)) {
       // Nothing follows a command that may have to wait for a migration, as it would overtake.
       sendToOwners(command, requests.add(start, spec, keys.mayBeDivided()));
@@ -103,6 +107,8 @@ final class Router implements Dispatcher {
       transaction.take(command, keys, request);
     } else if (route == Route.TUNNEL) {
       request.accept(Errors.unsupported("CLIENT TRACKING, MONITOR or other modes of a connection"));
+    } else if (spec.name().matches("client\\|(kill|unblock)")) {
+      request.accept(Errors.unsupported("commands on other connections"));
     } else if (spec.name().matches("cluster|asking|readonly|readwrite")) {
       request.accept(Errors.NO_CLUSTER);
     } else if (!broadcast.send(command, request)) {
@@ -124,9 +130,11 @@ final class Router implements Dispatcher {
           if (!login.identity().equals(before)) {
             legs.inUse().stream().filter(leg -> leg != judge).forEach(Leg::reset);
           }
-          boolean uncertain = reply.isError("ERR Heatsink") || judge.lanes.isTunnel();
-          request.accept(reply);
-          if (uncertain) {
+          if (!login.identity().credentials().equals(before.credentials())) {
+            subscriptions.followLogin();
+          }
+          request.acceptOrHangUp(reply);
+          if (judge.lanes.isTunnel()) { // a HELLO has half run
             client.close();
           }
         });
@@ -138,11 +146,13 @@ final class Router implements Dispatcher {
         .send(
             Call.of(shared, request.start, "ping"),
             reply -> {
-              if (reply.isError() && !reply.isError("NOPERM")) {
-                request.accept(reply);
-              } else {
+              if (!reply.isError() || reply.isError("NOPERM")) {
                 login.admit();
                 requests.takeBack();
+              } else if (request.spec.route().changesConnection()) {
+                request.acceptOrHangUp(reply);
+              } else {
+                request.accept(reply);
               }
             });
   }
@@ -196,7 +206,9 @@ final class Router implements Dispatcher {
 
   @Override
   public boolean endInput() {
-    endInputEarly();
+    if (mayBeBlocked && requests.isSealed()) {
+      legs.inUse().forEach(leg -> leg.lanes.endInput());
+    }
     return requests.size() == 0;
   }
 
@@ -207,6 +219,7 @@ final class Router implements Dispatcher {
 
   @Override
   public void abandon() {
+    requests.abandon();
     legs.abandon();
     subscriptions.abandon();
   }

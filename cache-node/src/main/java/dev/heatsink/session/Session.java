@@ -44,14 +44,14 @@ final class Session implements ConnectionHandler, Client {
     this.connection = connection;
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
-    gate = new Gate(this, login, shared.ring());
+    gate = new Gate(shared, this, login);
     dispatcher = newDispatcher();
     loop.counters().connections++;
   }
 
-  /** Finds out whether the client needs a password. Its requests wait for that. */
+  /** Finds out whether the client needs a password, and returns false while its requests wait. */
   @SuppressWarnings("FutureReturnValueIgnored")
-  void knock() {
+  boolean knock() {
     knocking = true;
     shared
         .origins()
@@ -65,6 +65,7 @@ final class Session implements ConnectionHandler, Client {
               }
               resume();
             });
+    return !knocking;
   }
 
   @Override
@@ -216,6 +217,11 @@ final class Session implements ConnectionHandler, Client {
       shared.heat().record(sampleParser.command(), spec, replyBytes, weight);
       sampleParser.reset();
     }
+  }
+
+  @Override
+  public void hold(long bytes) {
+    flow.hold(bytes);
   }
 
   @Override

@@ -151,7 +151,7 @@ final class SlotTransaction {
     } else if (!claim(keys)) {
       request.accept(Errors.CROSS_SLOT);
     } else {
-      detours.send(slot, new Watch(request.call()), request);
+      detours.send(slot, new Watch(request.call()), request::acceptOrHangUp);
     }
   }
 
@@ -175,10 +175,7 @@ final class SlotTransaction {
       request.accept(end(doomed ? ABORTED : overtaken));
     } else if (leg == null) {
       detours.send(slot, new Exec(calls, request.call()), reply -> request.accept(end(reply)));
-    } else { // a WATCH cannot follow its slot, so a redirection counts as a change
-      if (shared.origins().isMigrating(slot)) {
-        detours.ask(leg, request.start);
-      }
+    } else { // a WATCH cannot follow its slot, nor ask, so a redirection counts as a change
       new Exec(calls, request.call())
           .sendOn(
               leg,

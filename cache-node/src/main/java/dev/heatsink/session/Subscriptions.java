@@ -109,6 +109,21 @@ final class Subscriptions {
     feeds.values().forEach(feed -> feed.link.setReading(!backedUp || request != null));
   }
 
+  /** Puts the links under the user that the client has just become. */
+  void followLogin() {
+    List<String> auth = new ArrayList<>(List.of("AUTH"));
+    auth.addAll(login.identity().credentials());
+    for (Feed feed : feeds.values()) {
+      feed.link.send(
+          Resp.command(auth),
+          (position, reply) -> {
+            if (reply.isError()) {
+              client.close();
+            }
+          });
+    }
+  }
+
   /** Ends all subscriptions. */
   void clear() {
     List<Feed> all = List.copyOf(feeds.values());
@@ -152,6 +167,9 @@ final class Subscriptions {
 
   private void connected(Step step, Lease lease, @Nullable Throwable failure) {
     if (failure != null) {
+      if (!any()) {
+        clear();
+      }
       finish(LinkException.from(failure).reply());
       client.resume();
     } else if (abandoned) {
@@ -165,6 +183,9 @@ final class Subscriptions {
   }
 
   private void finish(Reply reply) {
+    if (abandoned) {
+      return;
+    }
     Consumer<Reply> taker = Objects.requireNonNull(request);
     request = null;
     steps.clear();

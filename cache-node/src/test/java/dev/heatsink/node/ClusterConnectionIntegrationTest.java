@@ -123,8 +123,10 @@ class ClusterConnectionIntegrationTest extends OnSharedCluster {
     }
   }
 
-  @Test
-  void aBlockedClientThatLeavesTakesNothing() {
+  @ParameterizedTest
+  @ValueSource(strings = {"PING", "WATCH {jobs}lock"})
+  void aBlockedClientThatLeavesTakesNothing(String before) {
+    run(client, before);
     client.send("BLPOP", "jobs", "0");
     eventually().until(() -> blockedOnJobs(1));
 

@@ -64,6 +64,50 @@ class ClusterDeadShardIntegrationTest {
     assertNewClientsAreServed();
   }
 
+  @Test
+  void nothingRunsBehindAWatchOrMultiThatFailed() {
+    RawClient reset = front.connect();
+    run(reset, "RESET");
+    members.get(0).freeze();
+
+    reset.sendRaw(Wire.frames("MULTI", "SET " + keys.get(2) + " x", "EXEC"));
+    client.sendRaw(
+        Wire.frames("WATCH " + keys.get(0), "MULTI", "SET " + keys.get(2) + " x", "EXEC"));
+
+    for (RawClient failed : List.of(reset, client)) {
+      assertThat(failed.read()).startsWith(LINK_ERROR);
+      assertThat(failed.isClosedByServer()).isTrue();
+    }
+    assertThat(call(front.connect(), "GET " + keys.get(2))).isEqualTo(bulk("v"));
+  }
+
+  @Test
+  void aSubscriberMovesOnAndAScatteredWriteSaysWhatMayHaveRun() {
+    members.get(0).kill();
+
+    eventually().until(() -> call(client, "SUBSCRIBE news"), reply -> reply.startsWith("*3"));
+    assertThat(call(front.connect(), "DEL " + keys.get(0) + " " + keys.get(1)))
+        .startsWith(LINK_ERROR)
+        .doesNotContain("nothing");
+  }
+
+  @Test
+  void repliesBehindAFrozenShardCountAgainstTheNodesMemory() {
+    try (Front small =
+        new Front(
+            cluster.uri(),
+            settings -> settings.clientMemory(2 << 20).originTimeout(Duration.ofMinutes(1)))) {
+      RawClient greedy = small.connect();
+      run(greedy, "SET " + keys.get(2) + " " + "v".repeat(200_000));
+      members.get(1).freeze();
+
+      greedy.sendRaw(
+          Wire.frames("GET " + keys.get(1)) + Wire.frames("GET " + keys.get(2)).repeat(30));
+
+      assertThat(greedy.isClosedByServer()).isTrue();
+    }
+  }
+
   private void assertFailsAlone(String lost) {
     List<String> replies =
         pipeline(

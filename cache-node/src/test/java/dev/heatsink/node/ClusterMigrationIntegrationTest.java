@@ -87,6 +87,24 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
   }
 
   @Test
+  void aWatchThatWasAskedElsewhereTakesNoOtherKeyAlong() {
+    migrateHalf();
+
+    assertThat(send("WATCH @absent; MULTI; INCR @stays; EXEC; GET @stays"))
+        .endsWith("*-1\r\n", bulk("20"));
+  }
+
+  @Test
+  void anMgetOfACopiedKeyDoesNotSeeTheWriteBehindIt() {
+    send("SET @stays old");
+    front.copy(client, inSlot("MGET @stays"));
+    migration = cluster.beginMigration(SLOT, primaryWithout(SLOT));
+
+    assertThat(sendAcross("ASK|TRYAGAIN", "MGET @stays @absent; SET @stays new").get(0))
+        .startsWith("-TRYAGAIN");
+  }
+
+  @Test
   void aWatchEndsWhenItsSlotMoves() {
     send("SET @k 1; WATCH @k");
     cluster.beginMigration(SLOT, primaryWithout(SLOT)).finish();
@@ -238,12 +256,19 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
     migration = cluster.beginMigration(SLOT, primaryWithout(SLOT)).move(SLOT + "moved");
   }
 
-  /** Sends a pipeline, and ends the migration once a command has been told to try again. */
   private List<String> sendAcrossTheMove(String commands) {
+    return sendAcross("TRYAGAIN", commands);
+  }
+
+  /** Sends a pipeline, and ends the migration once the node has been given one of these errors. */
+  private List<String> sendAcross(String errors, String commands) {
     onEveryPrimary("CONFIG RESETSTAT");
     CompletableFuture<List<String>> replies = inBackground(() -> send(commands));
     eventually()
-        .until(() -> String.join("", onEveryPrimary("INFO errorstats")).contains("TRYAGAIN"));
+        .until(
+            () ->
+                String.join("", onEveryPrimary("INFO errorstats"))
+                    .matches("(?s).*_(" + errors + ").*"));
     finishMigration();
     return replies.join();
   }

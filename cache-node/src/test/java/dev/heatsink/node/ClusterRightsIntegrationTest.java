@@ -113,6 +113,22 @@ class ClusterRightsIntegrationTest extends OnSharedCluster {
   }
 
   @Test
+  void aScriptsOwnErrorIsNoRedirection() {
+    String script = "redis.call('incr', KEYS[1]) return {err = 'MOVED 1 127.0.0.1:1'}";
+
+    assertThat(client.call("EVAL", script, "1", "k")).startsWith("-MOVED 1 ");
+    assertThat(call(client, "GET k")).isEqualTo(bulk("1"));
+  }
+
+  @Test
+  void aSubscriberThatChangesItsUserHasThatUsersChannels() {
+    onEveryPrimary("ACL SETUSER clerk on >secret resetchannels &open +@all");
+    run(client, "HELLO 3", "SUBSCRIBE open", "AUTH clerk secret");
+
+    assertThat(call(client, "SUBSCRIBE closed")).startsWith("-NOPERM");
+  }
+
+  @Test
   void aUserWhoMayOnlyGetReachesEveryPrimary() {
     onEveryPrimary("ACL SETUSER clerk on >secret ~* +get");
     run(client, "AUTH clerk secret");

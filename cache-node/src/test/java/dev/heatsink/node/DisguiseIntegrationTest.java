@@ -61,6 +61,7 @@ class DisguiseIntegrationTest {
       assertThat(call(member, "INFO")).contains("cluster_enabled:1", "_mode:cluster");
       assertThat(texts(call(member, "HELLO 3"))).containsSequence("mode", "cluster");
       assertThat(pipeline(member, "READONLY", "ASKING", "READWRITE")).containsOnly(OK);
+      assertThat(pipeline(member, "RESET", "CLUSTER KEYSLOT k")).endsWith(integer(7629));
     }
   }
 

@@ -49,7 +49,11 @@ class SentinelIntegrationTest {
       group.run(replica, "SET", "k", "1");
 
       assertThat(callOnceLinked(client, "GET k")).isEqualTo(bulk("1"));
+      assertThat(call(client, "WAIT 0 10"))
+          .as("for a write to the old primary")
+          .startsWith("-ERR Heatsink");
       assertThat(call(client, "INCR k")).isEqualTo(integer(2));
+      assertThat(call(client, "WAIT 0 10")).isEqualTo(integer(0));
     }
   }
 

@@ -66,6 +66,7 @@ public final class Link {
   private boolean flushScheduled;
   private boolean open = true;
   private boolean lost;
+  private boolean outputEnded;
   private String closeReason = "";
 
   /** Takes over a channel's bytes, ahead of all its handlers but TLS. */
@@ -175,6 +176,7 @@ public final class Link {
 
   /** Sends what is enqueued and then the end of the stream, upon which the origin hangs up. */
   public void endOutput() {
+    outputEnded = true;
     flush();
     wire.writeAndFlush(Unpooled.EMPTY_BUFFER)
         .addListener(written -> ((DuplexChannel) channel).shutdownOutput());
@@ -215,7 +217,7 @@ public final class Link {
     return open;
   }
 
-  /** Returns whether it broke or went silent, rather than being closed. */
+  /** Returns whether it broke or went silent, rather than being closed or ended. */
   public boolean wasLost() {
     return lost;
   }
@@ -246,7 +248,7 @@ public final class Link {
 
   private void lose(String reason) {
     if (open) {
-      lost = true;
+      lost = !outputEnded;
       loop.counters().linksLost++;
       if (channel.isActive()) { // or the kernel would go on trying to deliver what was given up
         channel.config().setOption(ChannelOption.SO_LINGER, 0);
