@@ -12,20 +12,22 @@ import dev.heatsink.sketch.Measure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.stream.Collectors;
 
 /**
  * Measures the rates of the busiest keys on one loop, which owns it, and pins the read-hot ones. It
  * counts every request while the loop is quiet, and a weighted random sample under load, so its
- * cost stays flat.
+ * cost stays flat. A sample is slow to prove a key hot, so {@link RecentHits} can do that too.
  */
 public final class Heat {
   /** How often {@link #refresh} should run. */
   public static final Duration PERIOD = Duration.ofMillis(100);
 
-  private static final int SAMPLES_PER_PERIOD = 2000;
+  private static final int SAMPLES_PER_PERIOD = 1000;
   private static final int MAX_STRIDE = 256;
 
   /** A few such requests can make a key hot by bytes, so none may be missed. */
@@ -38,14 +40,15 @@ public final class Heat {
   private final CopyBudget budget;
   private final HeavyHitters hitters = HeavyHitters.builder().build();
   private final SplittableRandom random = new SplittableRandom();
+  private final RecentHits recent = new RecentHits();
   private int stride = 1;
   private int untilSample;
-  private long keysThisPeriod;
 
   public Heat(Loop loop, Warmth warmth, CopyBudget budget) {
     this.loop = loop;
     this.warmth = warmth;
     this.budget = budget;
+    budget.onHits(this::countHits);
   }
 
   /** Returns how many requests this one stands for: mostly 0, and then it need not be recorded. */
@@ -69,40 +72,61 @@ public final class Heat {
     for (byte[] key : keys) {
       hitters.record(Key.of(key).hash(), key, reads, weight - reads, bytes, loop.now());
     }
-    keysThisPeriod += (long) weight * keys.size();
+    recent.countSampled((long) weight * keys.size());
   }
 
   /** Fits the sampling to the load, and the pins to the heat. */
   public void refresh() {
-    stride = (int) Math.max(1, Math.min(MAX_STRIDE, keysThisPeriod / SAMPLES_PER_PERIOD));
-    keysThisPeriod = 0;
-    pin(hitters.top(loop.tick()));
+    long fitting = recent.sampledThisPeriod() / SAMPLES_PER_PERIOD;
+    stride = (int) Math.max(1, Math.min(MAX_STRIDE, fitting));
+    pin(hitters.top(loop.tick()), hotByHits().keySet());
+    recent.rotate();
   }
 
   /** Returns the busiest keys as of now. */
   public List<HotKey> busiestKeys() {
     List<HeavyHitter> top = hitters.top(loop.tick());
-    pin(top);
-    return top.stream().map(this::describe).toList();
+    Map<Key, Long> hot = hotByHits();
+    pin(top, hot.keySet());
+    List<HotKey> busiest = new ArrayList<>();
+    for (HeavyHitter hitter : top) {
+      Key key = Key.of(hitter.key());
+      busiest.add(describe(key, hitter, hot.getOrDefault(key, 0L)));
+      hot.remove(key);
+    }
+    hot.forEach((key, hits) -> busiest.add(new HotKey(key, hits, 0, 0, treatmentOf(key), true)));
+    return busiest;
   }
 
-  private void pin(List<HeavyHitter> top) {
-    budget.pin(
-        top.stream()
-            .filter(hitter -> hitter.isHot(Measure.READS) || hitter.isHot(Measure.BYTES))
-            .map(hitter -> Key.of(hitter.key()))
-            .collect(Collectors.toSet()));
+  private void countHits(Key key, int hits) {
+    if (key.length() <= MAX_LISTED_KEY_BYTES) {
+      recent.countHits(key, hits);
+    }
   }
 
-  private HotKey describe(HeavyHitter hitter) {
-    Key key = Key.of(hitter.key());
+  private Map<Key, Long> hotByHits() {
+    return recent.atLeast(hitters.leastHotReads(recent.total(), loop.now()));
+  }
+
+  private void pin(List<HeavyHitter> top, Set<Key> hotByHits) {
+    Set<Key> keys = new HashSet<>(hotByHits);
+    for (HeavyHitter hitter : top) {
+      if (hitter.isHot(Measure.READS) || hitter.isHot(Measure.BYTES)) {
+        keys.add(Key.of(hitter.key()));
+      }
+    }
+    budget.pin(keys);
+  }
+
+  // The window is one second, so hits within it are a floor for the rate.
+  private HotKey describe(Key key, HeavyHitter hitter, long hotHits) {
     return new HotKey(
         key,
-        hitter.perSecond(Measure.READS),
+        Math.max(hitter.perSecond(Measure.READS), (double) hotHits),
         hitter.perSecond(Measure.WRITES),
         hitter.perSecond(Measure.BYTES),
         treatmentOf(key),
-        hitter.isHot());
+        hitter.isHot() || hotHits > 0);
   }
 
   private Treatment treatmentOf(Key key) {

@@ -111,6 +111,16 @@ public final class HeavyHitters {
     return top;
   }
 
+  /**
+   * The fewest reads that make a key hot, for a caller that has counted them exactly, out of {@code
+   * total} in the latest part of the window. That can tell long before a sample does.
+   */
+  public double leastHotReads(long total, long nowNanos) {
+    Arguments.notNegative("total", total);
+    age(nowNanos);
+    return byReads.leastExactCount((double) total, slice.remaining());
+  }
+
   private Map<Measure, Double> rates(long hash, double fade) {
     Map<Measure, Double> rates = new EnumMap<>(Measure.class);
     rankings.forEach(

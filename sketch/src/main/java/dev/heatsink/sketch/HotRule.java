@@ -23,12 +23,16 @@ record HotRule(double floor, double minSightings) {
     // Rounded, so that a fraction of noise does not cost the request that reaches the floor.
     return Math.rint(count) >= floor
         && Math.rint(sightings) >= minSightings
-        && standsOut(count, traffic);
+        && count >= outstandingShare(traffic) * traffic.total();
   }
 
-  private static boolean standsOut(double count, Traffic traffic) {
-    double share = count / traffic.total();
-    return share >= DOMINANT_SHARE
-        || (share >= NOTABLE_SHARE && count >= TIMES_THE_MEAN * traffic.meanPerKey());
+  /** The least that is hot out of {@code total}, for a count with neither noise nor luck in it. */
+  double leastExactCount(double total, Traffic traffic) {
+    return Math.max(floor, outstandingShare(traffic) * total);
+  }
+
+  private static double outstandingShare(Traffic traffic) {
+    double notable = Math.max(NOTABLE_SHARE, TIMES_THE_MEAN * traffic.meanShare());
+    return Math.min(DOMINANT_SHARE, notable);
   }
 }

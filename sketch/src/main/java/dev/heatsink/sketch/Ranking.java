@@ -58,6 +58,10 @@ final class Ranking {
     return hot;
   }
 
+  double leastExactCount(double total, double fade) {
+    return rule.leastExactCount(total, counts.traffic(fade));
+  }
+
   private void rankAt(double fade) {
     rankedAtFade = fade;
     top.recount(hash -> counts.count(hash, fade));

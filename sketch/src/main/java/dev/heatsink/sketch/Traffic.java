@@ -8,7 +8,7 @@ record Traffic(double total, double distinctKeys, int width) {
     return count - Math.max(0, total - count) / width;
   }
 
-  double meanPerKey() {
-    return total / Math.max(1, distinctKeys);
+  double meanShare() {
+    return 1 / Math.max(1, distinctKeys);
   }
 }

@@ -71,7 +71,7 @@ public final class Copy implements Receiver {
 
   /** Notes that a read was given this copy, and so spared {@code 1/share} of a command. */
   public void take(Reader reader, long place, int share) {
-    version.entry.credit(Entry.COMMAND / share);
+    version.entry.hit(Entry.COMMAND / share);
     if (version.entry.stalenessNanos > 0) {
       version.readAt(reader, place);
       keepProofRecent();

@@ -10,6 +10,7 @@ import dev.heatsink.core.resp.Key;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,7 @@ public final class CopyBudget {
   private final Policy.Eviction<Entry, Entry> eviction;
   private final Set<Copies> members = new HashSet<>();
   private Set<Key> pins = Set.of();
+  private ObjIntConsumer<Key> hitListener = (key, hits) -> {};
   private long pinnedBytes;
 
   public CopyBudget(Loop loop, long maxBytes) {
@@ -40,6 +42,11 @@ public final class CopyBudget {
             .evictionListener(this::evicted)
             .build();
     eviction = entries.policy().eviction().orElseThrow();
+  }
+
+  /** Has each key's hits reported, several at a time. The listener may keep the key. */
+  public void onHits(ObjIntConsumer<Key> listener) {
+    hitListener = listener;
   }
 
   /** Pins these keys, on every link that has or gets copies of them, and unpins all others. */
@@ -86,10 +93,12 @@ public final class CopyBudget {
     }
   }
 
-  /** Tells Caffeine that the entry is in use. */
   @SuppressWarnings("CheckReturnValue")
-  void touch(Entry entry) {
-    entries.getIfPresent(entry);
+  void wasHit(Entry entry, int hits) {
+    hitListener.accept(entry.key, hits);
+    if (entry.pinnedBytes == 0) {
+      entries.getIfPresent(entry); // tells Caffeine that it is in use
+    }
   }
 
   void release(Entry entry) {

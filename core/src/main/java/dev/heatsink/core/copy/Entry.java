@@ -14,7 +14,7 @@ final class Entry {
   private static final int FIRST_CREDIT = 5 * COMMAND;
   private static final int MOST_CREDIT = 64 * COMMAND;
   private static final int OVERHEAD_BYTES = 400;
-  private static final int USES_PER_TOUCH = 16;
+  private static final int HITS_PER_REPORT = 16;
 
   final Copies owner;
   final Key key;
@@ -26,7 +26,7 @@ final class Entry {
   int pinnedBytes;
 
   private int credit = FIRST_CREDIT - 2 * COMMAND;
-  private int uses;
+  private int hits;
 
   Entry(Copies owner, Key key, long stalenessNanos, long now) {
     this.owner = owner;
@@ -37,8 +37,13 @@ final class Entry {
 
   void credit(int amount) {
     credit = Math.max(-MOST_CREDIT, Math.min(MOST_CREDIT, credit + amount));
-    if (pinnedBytes == 0 && ++uses % USES_PER_TOUCH == 0) {
-      owner.budget.touch(this);
+  }
+
+  /** Notes a read that one of its copies has been given, and the credit that this earns. */
+  void hit(int earned) {
+    credit(earned);
+    if (++hits % HITS_PER_REPORT == 0) {
+      owner.budget.wasHit(this, HITS_PER_REPORT);
     }
   }
 
