@@ -27,7 +27,11 @@ final class Ranking {
     if (fade <= rankedAtFade - 1.0 / FADE_STEPS) {
       rankAt(fade);
     }
-    TopKeys.Member member = top.offer(hash, key, counts.add(hash, amount, rankedAtFade));
+    counts.add(hash, amount);
+    TopKeys.Member member = top.raise(hash, amount);
+    if (member == null) { // only then is the count worth fetching from every slice
+      member = top.offer(hash, key, counts.count(hash, rankedAtFade));
+    }
     if (member != null) {
       member.sightings.add((double) amount, requests);
     }

@@ -30,14 +30,17 @@ final class SlidingCounts {
     }
   }
 
-  /** Adds to a key and returns its new count. */
-  double add(long hash, long amount, double fade) {
+  void add(long hash, long amount) {
     slices[0].keys().add(hash);
-    return slices[0].counts().add(hash, amount) + countFrom(1, hash, fade);
+    slices[0].counts().add(hash, amount);
   }
 
   double count(long hash, double fade) {
-    return countFrom(0, hash, fade);
+    long sum = 0;
+    for (int age = 0; age < FADING; age++) {
+      sum += slices[age].counts().estimate(hash);
+    }
+    return sum + fade * slices[FADING].counts().estimate(hash);
   }
 
   Traffic traffic(double fade) {
@@ -56,13 +59,5 @@ final class SlidingCounts {
     oldest.keys().reset();
     System.arraycopy(slices, 0, slices, 1, FADING);
     slices[0] = oldest;
-  }
-
-  private double countFrom(int youngest, long hash, double fade) {
-    long sum = 0;
-    for (int age = youngest; age < FADING; age++) {
-      sum += slices[age].counts().estimate(hash);
-    }
-    return sum + fade * slices[FADING].counts().estimate(hash);
   }
 }

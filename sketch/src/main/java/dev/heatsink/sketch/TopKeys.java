@@ -39,21 +39,23 @@ final class TopKeys {
     this.capacity = capacity;
   }
 
-  /** Notes a key whose count has just grown, and returns it if it is now on the list. */
+  /** Adds to a member's count and returns it, or returns null if the key is not on the list. */
+  @Nullable Member raise(long hash, long amount) {
+    Member member = members.get(hash);
+    if (member != null) {
+      member.count += (double) amount;
+    }
+    return member;
+  }
+
+  /** Offers a key that is not on the list, and returns it if its count gets it there. */
   @Nullable Member offer(long hash, byte[] key, double count) {
-    if (isFull() && count <= lightestFirst.element().countInHeap) {
+    if (isFull() && !evictBelow(count)) {
       return null;
     }
-    Member member = members.get(hash);
-    if (member == null) {
-      if (isFull() && !evictBelow(count)) {
-        return null;
-      }
-      member = new Member(hash, key);
-      members.put(hash, member);
-      enqueue(member, count);
-    }
-    member.count = count;
+    Member member = new Member(hash, key);
+    members.put(hash, member);
+    enqueue(member, count);
     return member;
   }
 
