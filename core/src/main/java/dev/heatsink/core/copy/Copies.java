@@ -7,9 +7,7 @@ import dev.heatsink.core.resp.Key;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import io.netty.buffer.ByteBuf;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +37,7 @@ public final class Copies {
   private final CopyPause pause;
   private final boolean tracked;
   private final FieldExpiry fieldExpiry;
-  private final Map<Key, Entry> entries = new HashMap<>();
+  private final Entries entries = new Entries();
   private final Key probe = Key.probe();
   private int readers;
 
@@ -73,7 +71,7 @@ public final class Copies {
 
   /** Returns whether the key has been found worth copying. */
   public boolean knows(Key key) {
-    return entries.containsKey(key);
+    return entries.get(key) != null;
   }
 
   /** Returns whether writes leave the key's copies of use for a while. */
@@ -90,7 +88,7 @@ public final class Copies {
     }
     if (entry == null) {
       entry = new Entry(this, key.copy(), staleness.nanosFor(key), now);
-      entries.put(entry.key, entry);
+      entries.add(entry);
     } else if (!entry.latest.isOpen()
         || now >= entry.latest.refetchAt
         || entry.latest.copyFor(kind, command) != null) {
@@ -139,7 +137,7 @@ public final class Copies {
   void forget(Entry entry) {
     entry.removed = true;
     entry.endAt(link.answered(), Long.MAX_VALUE);
-    entries.remove(entry.key, entry);
+    entries.remove(entry);
   }
 
   private static void writeRead(ByteBuf out, Key key, ReadKind kind, @Nullable Command command) {
@@ -160,7 +158,7 @@ public final class Copies {
     loop.counters().invalidations++;
     long position = link.answered();
     if (parts.get(1).type() == '_') { // a flush
-      entries.values().forEach(entry -> entry.endAt(position, position));
+      entries.toList().forEach(entry -> entry.endAt(position, position));
     }
     for (Reply key : parts.get(1).elements()) {
       Entry entry = entries.get(Key.of(key.bytes()));
@@ -172,7 +170,7 @@ public final class Copies {
 
   private void dropAll() {
     budget.unregister(this);
-    for (Entry entry : List.copyOf(entries.values())) {
+    for (Entry entry : entries.toList()) {
       forget(entry);
       budget.release(entry);
     }
