@@ -48,7 +48,6 @@ public final class Heat {
     this.loop = loop;
     this.warmth = warmth;
     this.budget = budget;
-    budget.onHits(this::countHits);
   }
 
   /** Returns how many requests this one stands for: mostly 0, and then it need not be recorded. */
@@ -98,13 +97,14 @@ public final class Heat {
     return busiest;
   }
 
-  private void countHits(Key key, int hits) {
+  private void countHits(Key key, long hits) {
     if (key.length() <= MAX_LISTED_KEY_BYTES) {
       recent.countHits(key, hits);
     }
   }
 
   private Map<Key, Long> hotByHits() {
+    budget.collectHits(this::countHits);
     return recent.atLeast(hitters.leastHotReads(recent.total(), loop.now()));
   }
 

@@ -27,7 +27,7 @@ final class RecentHits {
   private final Tally hits = new Tally();
   private final Tally sampled = new Tally();
 
-  void countHits(Key key, int count) {
+  void countHits(Key key, long count) {
     byKey.computeIfAbsent(key, first -> new Tally()).current += count;
     hits.current += count;
   }

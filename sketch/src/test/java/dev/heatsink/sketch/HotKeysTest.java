@@ -45,6 +45,20 @@ class HotKeysTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "100000, 1000, 50", // the floor
+    "100000, 1000000, 1000", // 0.1%
+    "1000, 1000000, 10000", // ten times the mean
+    "10, 1000000, 50000" // 5%
+  })
+  void anExactCountMustBeBigAndStandOut(int keys, long total, double least) {
+    for (int i = 0; i < keys; i++) {
+      hitters.record(key(i), 1, 0, 0, 0);
+    }
+    assertThat(hitters.leastHotReads(total, 0)).isBetween(0.9 * least, 1.1 * least);
+  }
+
+  @ParameterizedTest
   @CsvSource({"45, 50, false", "55, 50, true", "12, 10, true"})
   void aSteadyKeyDoesNotFlickerAcrossRotations(int perSecond, int minHotRate, boolean hot) {
     HeavyHitters floored = HeavyHitters.builder().minHotRate(minHotRate).build();

@@ -8,9 +8,11 @@ import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Key;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
-import java.util.function.ObjIntConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +27,8 @@ public final class CopyBudget {
   private final Cache<Entry, Entry> entries;
   private final Policy.Eviction<Entry, Entry> eviction;
   private final Set<Copies> members = new HashSet<>();
+  private final List<Entry> busy = new ArrayList<>();
   private Set<Key> pins = Set.of();
-  private ObjIntConsumer<Key> hitListener = (key, hits) -> {};
   private long pinnedBytes;
 
   public CopyBudget(Loop loop, long maxBytes) {
@@ -44,9 +46,17 @@ public final class CopyBudget {
     eviction = entries.policy().eviction().orElseThrow();
   }
 
-  /** Has each key's hits reported, several at a time. The listener may keep the key. */
-  public void onHits(ObjIntConsumer<Key> listener) {
-    hitListener = listener;
+  /**
+   * Reports the hits of each key that has had a good few since its last report. Call it several
+   * times a second: it is also how Caffeine learns which keys are in use.
+   */
+  @SuppressWarnings("CheckReturnValue")
+  public void collectHits(ObjLongConsumer<Key> report) {
+    for (Entry entry : busy) {
+      report.accept(entry.key, entry.takeHits());
+      entries.getIfPresent(entry);
+    }
+    busy.clear();
   }
 
   /** Pins these keys, on every link that has or gets copies of them, and unpins all others. */
@@ -93,12 +103,8 @@ public final class CopyBudget {
     }
   }
 
-  @SuppressWarnings("CheckReturnValue")
-  void wasHit(Entry entry, int hits) {
-    hitListener.accept(entry.key, hits);
-    if (entry.pinnedBytes == 0) {
-      entries.getIfPresent(entry); // tells Caffeine that it is in use
-    }
+  void busy(Entry entry) {
+    busy.add(entry);
   }
 
   void release(Entry entry) {

@@ -14,7 +14,7 @@ final class Entry {
   private static final int FIRST_CREDIT = 5 * COMMAND;
   private static final int MOST_CREDIT = 64 * COMMAND;
   private static final int OVERHEAD_BYTES = 400;
-  private static final int HITS_PER_REPORT = 16;
+  private static final int HITS_WORTH_REPORTING = 16;
 
   final Copies owner;
   final Key key;
@@ -26,7 +26,7 @@ final class Entry {
   int pinnedBytes;
 
   private int credit = FIRST_CREDIT - 2 * COMMAND;
-  private int hits;
+  private long hits;
 
   Entry(Copies owner, Key key, long stalenessNanos, long now) {
     this.owner = owner;
@@ -42,9 +42,16 @@ final class Entry {
   /** Notes a read that one of its copies has been given, and the credit that this earns. */
   void hit(int earned) {
     credit(earned);
-    if (++hits % HITS_PER_REPORT == 0) {
-      owner.budget.wasHit(this, HITS_PER_REPORT);
+    if (++hits == HITS_WORTH_REPORTING) {
+      owner.budget.busy(this);
     }
+  }
+
+  /** Returns the hits since the last call. */
+  long takeHits() {
+    long taken = hits;
+    hits = 0;
+    return taken;
   }
 
   boolean isInDebt() {

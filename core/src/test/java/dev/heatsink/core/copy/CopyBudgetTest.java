@@ -10,6 +10,7 @@ import dev.heatsink.core.resp.Shape;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -45,6 +46,7 @@ class CopyBudgetTest {
           copy.take(copies.newReader(), link.answered(), 1);
         }
       }
+      budget.collectHits((key, hits) -> {});
       assertThat(budget.usedBytes()).isLessThanOrEqualTo(BUDGET);
     }
     assertThat(budget.isPinned(key(0))).isTrue();
@@ -75,6 +77,22 @@ class CopyBudgetTest {
     assertThat(budget.usedBytes()).isGreaterThan(5 * VALUE_BYTES);
     link.close("the test is over");
     assertThat(budget.usedBytes()).isZero();
+  }
+
+  @Test
+  void hitsAreCollectedOnceAndOnlyWhenThereAreEnough() {
+    Copy copy = fill(0);
+    assertThat(collectAfter(copy, 15)).isEmpty();
+    assertThat(collectAfter(copy, 25)).isEqualTo(Map.of(key(0), 40L));
+    assertThat(collectAfter(copy, 0)).isEmpty();
+    assertThat(collectAfter(copy, 16)).isEqualTo(Map.of(key(0), 16L));
+  }
+
+  private Map<Key, Long> collectAfter(Copy copy, int hits) {
+    IntStream.range(0, hits).forEach(i -> copy.take(copies.newReader(), link.answered(), 1));
+    Map<Key, Long> collected = new HashMap<>();
+    budget.collectHits((key, count) -> collected.merge(key, count, Long::sum));
+    return collected;
   }
 
   private long heldOf(int keys) {
