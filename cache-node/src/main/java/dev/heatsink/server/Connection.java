@@ -33,8 +33,10 @@ public final class Connection {
   private final Channel channel;
   private final Inbox inbox = new Inbox();
   private final ChannelHandlerContext context;
+  private final Runnable send = this::send;
   private @Nullable ByteBuf chunk;
   private int lastChunkBytes;
+  private boolean sendScheduled;
   private boolean open = true;
   private boolean backedUp;
 
@@ -63,11 +65,20 @@ public final class Connection {
     return current != null && current.writerIndex() < CHUNK_BYTES ? current : nextChunk();
   }
 
-  /** Sends what has been written to {@link #out}. */
+  /**
+   * Sends what has been written to {@link #out}, once the loop has served all its ready sockets.
+   * Sends that follow one another cost less than sends between other work.
+   */
   public void flush() {
-    if (chunk != null) {
-      queueChunk();
+    if (chunk == null) {
+      return;
+    }
+    queueChunk();
+    if (unreadBytes() >= CHUNK_BYTES) { // too much to hold for that saving
       context.flush();
+    } else if (!sendScheduled) {
+      sendScheduled = true;
+      context.executor().execute(send);
     }
   }
 
@@ -127,6 +138,11 @@ public final class Connection {
     }
     open = false;
     context.close();
+  }
+
+  private void send() {
+    sendScheduled = false;
+    context.flush();
   }
 
   private ByteBuf nextChunk() {
