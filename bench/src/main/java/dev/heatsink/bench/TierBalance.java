@@ -5,6 +5,7 @@ import static dev.heatsink.bench.Report.number;
 
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.ClusterTraffic;
+import dev.heatsink.bench.load.Pace;
 import dev.heatsink.bench.testbed.Nodes;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.core.route.HashSlot;
@@ -19,7 +20,6 @@ import java.util.stream.IntStream;
 /** How evenly five nodes share Zipf traffic, through two new hot sets and a steady minute. */
 final class TierBalance {
   private static final int NODES = 5;
-  private static final int RATE = 300_000;
   private static final double BALANCED = 1.1;
   private static final int PHASE_SECONDS = 20;
   private static final int DEADLINE_SECONDS = 10;
@@ -41,13 +41,13 @@ final class TierBalance {
     this.report = report;
   }
 
-  static void measure(Catalogue keys, SplittableRandom hotSets, Report report) {
+  static void measure(Pace pace, Catalogue keys, SplittableRandom hotSets, Report report) {
     try (Origin origin = new Origin();
         Nodes nodes = new Nodes(origin.port(), NODES)) {
       keys.fill(List.of(origin.port()));
       try (ClusterTraffic traffic =
           new ClusterTraffic(
-              nodes.clusterPorts(), keys, keys.zipf(TierCommand.SKEW, hotSets), RATE)) {
+              nodes.clusterPorts(), keys, keys.zipf(TierCommand.SKEW, hotSets), pace)) {
         TierBalance balance = new TierBalance(nodes, traffic, report);
         traffic.runFor(TierCommand.WARM_UP);
         for (String phase : List.of("A new hot set", "Another")) {
@@ -67,26 +67,22 @@ final class TierBalance {
     double moved = 100.0 * (nodes.slotMoves() - moves) / HashSlot.COUNT;
     List<Sample> first = part(samples, 0, FIRST_SECONDS);
     List<Sample> due = part(samples, deadline, seconds);
-    double worst =
-        IntStream.iterate(deadline, from -> from < seconds, from -> from + WINDOW_SECONDS)
-            .mapToObj(from -> part(samples, from, from + WINDOW_SECONDS))
-            .mapToDouble(window -> busiest(window, Sample::loopTime))
-            .max()
-            .orElseThrow();
+    double requests = worstWindow(due, Sample::requests);
+    double loopTime = worstWindow(due, Sample::loopTime);
+    boolean balanced = Math.max(requests, loopTime) <= BALANCED;
     report
         .line("Busiest of five nodes ÷ mean")
         .put("Phase", phase)
         .put(
             "Requests a second",
             number((traffic.tally().answered() - answered) / (double) seconds, 0))
-        .put("Loop time, first 2 s", number(busiest(first, Sample::loopTime), 2))
-        .put("From 10 s on", number(busiest(due, Sample::loopTime), 2))
-        .put("Its worst 5 s", number(worst, 2))
         .put("Requests, first 2 s", number(busiest(first, Sample::requests), 2))
-        .put("Requests, from 10 s on", number(busiest(due, Sample::requests), 2))
+        .put("Requests, worst 5 s once due", number(requests, 3))
+        .put("Loop time, first 2 s", number(busiest(first, Sample::loopTime), 2))
+        .put("Loop time, worst 5 s once due", number(loopTime, 3))
         .put("Slots moved", number(moved, 2) + "%")
         .put("Failed", count(traffic.tally().failed() - failed))
-        .put("Result", TierCommand.verdict(worst <= BALANCED && (deadline > 0 || moved < 1)));
+        .put("Result", TierCommand.verdict(balanced && (deadline > 0 || moved < 1)));
   }
 
   private List<Sample> sample(int seconds) {
@@ -113,6 +109,14 @@ final class TierBalance {
 
   private static List<Sample> part(List<Sample> samples, int fromSecond, int toSecond) {
     return samples.subList(fromSecond * SAMPLES_PER_SECOND, toSecond * SAMPLES_PER_SECOND);
+  }
+
+  private static double worstWindow(List<Sample> samples, Function<Sample, double[]> measure) {
+    return IntStream.range(0, samples.size() / SAMPLES_PER_SECOND / WINDOW_SECONDS)
+        .mapToObj(window -> part(samples, window * WINDOW_SECONDS, (window + 1) * WINDOW_SECONDS))
+        .mapToDouble(window -> busiest(window, measure))
+        .max()
+        .orElseThrow();
   }
 
   private static double busiest(List<Sample> samples, Function<Sample, double[]> measure) {

@@ -5,6 +5,7 @@ import static dev.heatsink.bench.Report.number;
 
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.ClusterTraffic;
+import dev.heatsink.bench.load.Pace;
 import dev.heatsink.bench.load.Tally;
 import dev.heatsink.bench.testbed.Nodes;
 import dev.heatsink.bench.testbed.Origin;
@@ -18,7 +19,7 @@ import java.util.function.LongSupplier;
 /** The origin's load while a fifth node joins, and while one of the first four drains. */
 final class TierChange {
   private static final int NODES = 4;
-  private static final int RATE = 100_000;
+  private static final Pace PACE = Pace.inBatches(100_000);
   private static final double TARGET = 1.2;
   private static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -46,7 +47,7 @@ final class TierChange {
       keys.fill(List.of(origin.port()));
       List<Integer> staying = nodes.clusterPorts().subList(0, NODES - 1);
       try (ClusterTraffic traffic =
-          new ClusterTraffic(staying, keys, keys.zipf(TierCommand.SKEW, hotSets), RATE)) {
+          new ClusterTraffic(staying, keys, keys.zipf(TierCommand.SKEW, hotSets), PACE)) {
         TierChange change = new TierChange(origin, nodes, traffic, report);
         traffic.runFor(TierCommand.WARM_UP);
         change.compare("Nothing", () -> {});

@@ -6,6 +6,7 @@ import static dev.heatsink.bench.Report.number;
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.Catalogue.Popularity;
 import dev.heatsink.bench.load.ClusterTraffic;
+import dev.heatsink.bench.load.Pace;
 import dev.heatsink.bench.testbed.Nodes;
 import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisServer;
@@ -19,7 +20,7 @@ import java.util.stream.IntStream;
 final class TierRelief {
   private static final int PRIMARIES = 3;
   private static final int NODES = 3;
-  private static final int RATE = 100_000;
+  private static final Pace PACE = Pace.inBatches(100_000);
   private static final double HOT_PART = 0.3;
   private static final double TARGET = 0.2;
   private static final Duration LEAD_IN = Duration.ofSeconds(5);
@@ -72,7 +73,7 @@ final class TierRelief {
   }
 
   private Run run(List<Integer> seeds, Popularity reads, Duration leadIn) {
-    try (ClusterTraffic traffic = new ClusterTraffic(seeds, keys, reads, RATE)) {
+    try (ClusterTraffic traffic = new ClusterTraffic(seeds, keys, reads, PACE)) {
       traffic.runFor(leadIn);
       List<Load> before = loads();
       long start = traffic.tally().answered();

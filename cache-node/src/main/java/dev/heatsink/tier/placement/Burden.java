@@ -20,9 +20,6 @@ final class Burden {
   /** The level up to which a member is filled. */
   static final double FULL = (LOW + HIGH) / 2;
 
-  /** Standard deviations by which a count must exceed a level, as counts vary by chance. */
-  private static final double CONFIDENCE = 3;
-
   /** A member gives as many slots in a step as a newcomer takes, or this many if that is more. */
   private static final int MIN_STEP = 64;
 
@@ -32,7 +29,6 @@ final class Burden {
   }
 
   private final int member;
-  private final double requests;
   private final double share;
   private final boolean bypassed;
   private final List<Piece> pieces = new ArrayList<>();
@@ -48,7 +44,6 @@ final class Burden {
   Burden(Draft draft, int member, LoadReport report, double share) {
     this.member = member;
     this.share = share;
-    requests = report.requests();
     work = report.work();
     // If no request heeded the table, other members' slots would bring their part of the work.
     double foreignSlots = 1 - (double) draft.count(member) / HashSlot.COUNT;
@@ -96,11 +91,6 @@ final class Burden {
   double floorWith(double moreWork) {
     int end = Math.min(pieces.size(), judged + mayGive);
     return levelWith(moreWork - (sums[end] - sums[judged]));
-  }
-
-  /** Returns whether it is above a level by more than chance. */
-  boolean isAbove(double level) {
-    return level() * (1 - CONFIDENCE / Math.sqrt(Math.max(1, requests))) > level;
   }
 
   /** Returns whether most of its requests came with no regard to the table. */

@@ -78,12 +78,11 @@ final class Leveller {
       LoadReport report = entry.getValue();
       double share = work * capacity.applyAsDouble(member) / capacities;
       Burden burden = new Burden(draft, member, report, share);
-      Gauge gauge = gauge(draft, member);
-      boolean confirmed = gauge.confirms(report, burden.isAbove(Burden.HIGH + gauge.doubt()));
+      boolean isOverloaded = gauge(draft, member).isOverloaded(report, burden.level());
       burdens.put(member, burden);
       if (burden.isBypassed()) {
         bypassing += report.work();
-      } else if (confirmed && gauge.isTrusted()) {
+      } else if (isOverloaded) {
         overloaded.add(burden);
       }
     }

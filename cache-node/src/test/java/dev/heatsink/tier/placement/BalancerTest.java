@@ -191,6 +191,14 @@ class BalancerTest {
   }
 
   @Test
+  void quietMembersAreLevelledByRequestsThoughTheirLoopsAreEquallyBusy() {
+    overloadFirstMember();
+    nanosPerRequest = id -> 75_000_000 / slots().mapToLong(s -> routing.applyAsLong(id, s)).sum();
+    runWithReports(8);
+    assertThat(reports.values()).allMatch(report -> report.requestsPerSecond() < 54_000);
+  }
+
+  @Test
   void aHotSlotIsSpreadAcrossZonesUntilItCools() {
     String owner = table.owner(7);
     Arrays.fill(demand, 5);
