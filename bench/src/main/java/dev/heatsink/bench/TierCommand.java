@@ -20,7 +20,8 @@ final class TierCommand implements Runnable {
   static final double SKEW = 1.2;
   static final Duration WARM_UP = Duration.ofSeconds(30);
   private static final int KEYS = 1_000_000;
-  private static final List<String> PARTS = List.of("balance", "balance-batched", "relief", "change");
+  private static final List<String> PARTS =
+      List.of("balance", "balance-batched", "relief", "change");
 
   @Option(names = "--only", split = ",", paramLabel = "PART", description = "The parts to run.")
   private List<String> parts = new ArrayList<>(PARTS);
@@ -42,7 +43,8 @@ final class TierCommand implements Runnable {
         SplittableRandom hotSets = new SplittableRandom(seed);
         switch (part) {
           case "balance" -> TierBalance.measure(Pace.singly(15_000), keys, hotSets, report);
-          case "balance-batched" -> TierBalance.measure(Pace.inBatches(300_000), keys, hotSets, report);
+          case "balance-batched" ->
+              TierBalance.measure(Pace.inBatches(300_000), keys, hotSets, report);
           case "relief" -> TierRelief.measure(keys, hotSets, report);
           default -> TierChange.measure(keys, hotSets, report);
         }

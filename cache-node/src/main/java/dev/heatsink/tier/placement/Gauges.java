@@ -20,8 +20,9 @@ final class Gauges {
   private static final double MAX_PRICE = 4;
 
   /**
-   * The loads of the busiest member between which prices come to count. A quiet loop spends its time
-   * on waking up, however much it then does, so its price says little about what it could take.
+   * The loads of the busiest member between which prices come to count. A quiet loop spends its
+   * time on waking up, however much it then does, so its price says little about what it could
+   * take.
    */
   private static final double QUIET_LOAD = 0.25;
 
@@ -105,7 +106,8 @@ final class Gauges {
     double credence = Math.max(0, Math.min(1, (busiest - QUIET_LOAD) / (BUSY_LOAD - QUIET_LOAD)));
     gauges.keySet().retainAll(recent.keySet());
     recent.forEach(
-        (id, report) -> gauges.computeIfAbsent(id, unused -> new Gauge()).add(report, busy / work, credence));
+        (id, report) ->
+            gauges.computeIfAbsent(id, unused -> new Gauge()).add(report, busy / work, credence));
   }
 
   Gauge of(String member) {
