@@ -103,7 +103,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   }
 
   Future<Void> whenDrained() {
-    return keeper.whenDrained().compose(drained -> briefly(saltKeeper.settle())).mapEmpty();
+    return keeper.whenDrained().compose(drained -> briefly(saltKeeper.settle().thenCompose(earlier -> saltKeeper.settle()))).mapEmpty();
   }
 
   private Future<?> briefly(CompletableFuture<?> work) {

@@ -134,7 +134,7 @@ public final class Courier {
     }
 
     private CompletableFuture<Reply> follow(Address server, Reply reply) {
-      Redirection redirection = Redirection.in(reply, server, atlas.layout());
+      Redirection redirection = Redirection.in(reply, server, slot, atlas.layout());
       if (redirection == null) {
         return completedFuture(reply);
       }

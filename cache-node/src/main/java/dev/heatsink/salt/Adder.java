@@ -1,6 +1,8 @@
 package dev.heatsink.salt;
 
+import dev.heatsink.command.Spec;
 import dev.heatsink.core.link.Identity;
+import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
@@ -61,32 +63,37 @@ public final class Adder {
     this.courier = courier;
   }
 
-  /** Returns whether this add is one of the few that {@link #count} should be given. */
-  public static boolean isSample() {
-    return ThreadLocalRandom.current().nextInt(SAMPLING) == 0;
+  /** Counts an add that goes to its key, towards salting that. */
+  public void count(Command command, Spec spec) {
+    Add sample = ThreadLocalRandom.current().nextInt(SAMPLING) == 0 ? Add.in(command, spec) : null;
+    if (sample != null) {
+      salts.countAdds(sample.key(), SAMPLING);
+    }
   }
 
-  public void count(Add sample) {
-    salts.countAdds(sample.key(), SAMPLING);
+  /**
+   * Returns whether an increment fits an open salt, or a {@code PEXPIRE NX} is for a salted key that
+   * has its TTL. Left to itself, the latter would keep the key's primary as busy as before.
+   */
+  public boolean takes(Command command, Spec spec) {
+    Listed listed = salts.view().size() == 0 || command.count() < 2 ? null : open(command.text(1));
+    if (listed == null || !Add.isIncrement(spec)) {
+      return listed != null && listed.expires;
+    }
+    Add add = Add.in(command, spec);
+    return add != null && add.kind() == listed.salt.kind();
   }
 
-  /** Returns whether {@link #send} would use a sub-key, rights permitting. */
-  public boolean isSalted(Add add) {
-    Listed listed = open(add.key());
-    return listed != null && listed.salt.kind() == add.kind();
-  }
-
-  /** Returns whether a key is salted, and known to have a TTL. */
-  public boolean expires(String key) {
-    Listed listed = open(key);
-    return listed != null && listed.expires;
-  }
-
-  /** Makes an add. Its taker gets the status SALTED, the key's own reply, or an error. */
-  public void send(Add add, Identity identity, Consumer<Reply> taker) {
+  /** Runs what it {@link #takes}. The reply is the status SALTED, the key's own, or an error. */
+  public void send(Command command, Spec spec, Identity identity, Consumer<Reply> taker) {
+    Add add = Add.in(command, spec);
+    if (add == null) {
+      taker.accept(Reply.number(0));
+      return;
+    }
     Caller caller = new Caller(add, identity, taker);
     Listed listed = open(add.key());
-    if (listed == null || listed.salt.kind() != add.kind()) {
+    if (listed == null || listed.salt.kind() != add.kind()) { // the keeper has just changed it
       addToKey(caller, new Permit());
       return;
     }

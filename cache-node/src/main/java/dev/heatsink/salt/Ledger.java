@@ -49,6 +49,7 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
   /** Returns whether a fold is due, or has been begun. */
   boolean isSpent() {
     return subKeys.stream().anyMatch(subKey -> subKey.getOrDefault(STATE, CLOSED).equals(CLOSED))
+        || IntStream.range(0, subKeys.size()).anyMatch(this::hasLostAdds)
         || record.size() > MOST_FIELDS
         || record.keySet().stream()
             .anyMatch(name -> name.matches("(?s)\\d+\\+.*") && Math.abs(number(record, name)) > MOST_TOTAL);
@@ -82,6 +83,10 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
       }
     }
     return commands;
+  }
+
+  private boolean hasLostAdds(int way) {
+    return number(subKeys.get(way), BATCHES) < number(record, way + BATCHES);
   }
 
   private List<String> note(String name, String value) {

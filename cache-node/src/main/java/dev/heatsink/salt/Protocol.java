@@ -101,9 +101,9 @@ public final class Protocol {
 
   /** Ends every published salt, and gives how many there were. */
   public CompletableFuture<Integer> foldAll() {
-    return Store.all(Registry.COPIES.stream().map(registry::read))
-        .thenCompose(
-            copies -> Store.all(copies.stream().flatMap(List::stream).distinct().map(Salt::parse).map(this::fold)))
+    return registry
+        .readAll()
+        .thenCompose(descriptions -> Store.all(descriptions.stream().map(Salt::parse).map(this::fold)))
         .thenApply(List::size);
   }
 

@@ -32,6 +32,17 @@ final class Registry {
     return Store.all(COPIES.stream().map(copy -> store.run("HDEL", copy, salt.generation())));
   }
 
+  /** Gives the descriptions in the copies that can be read, and fails if none can. */
+  CompletableFuture<List<String>> readAll() {
+    List<CompletableFuture<List<String>>> copies = COPIES.stream().map(this::read).toList();
+    return Store.all(copies.stream().map(copy -> copy.exceptionally(failure -> List.of())))
+        .thenCompose(
+            all ->
+                copies.stream().allMatch(CompletableFuture::isCompletedExceptionally)
+                    ? copies.get(0)
+                    : CompletableFuture.completedFuture(all.stream().flatMap(List::stream).distinct().toList()));
+  }
+
   /** Gives the descriptions in one copy. */
   CompletableFuture<List<String>> read(String copy) {
     return store.run("HVALS", copy).thenApply(all -> all.elements().stream().map(Reply::text).toList());

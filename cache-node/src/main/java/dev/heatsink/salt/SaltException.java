@@ -1,6 +1,7 @@
 package dev.heatsink.salt;
 
 import dev.heatsink.core.link.LinkException;
+import dev.heatsink.core.resp.Reply;
 import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
@@ -16,6 +17,18 @@ public final class SaltException extends RuntimeException {
     return cause instanceof SaltException refusal
         ? String.valueOf(refusal.getMessage())
         : LinkException.from(failure).reason();
+  }
+
+  /** Returns the error for a client whose command waited for work that failed. */
+  public static Reply refusalFor(Throwable failure) {
+    String reason = reasonOf(failure);
+    if (!(failure.getCause() instanceof SaltException)) {
+      return LinkException.unreachable(reason).reply();
+    }
+    return Reply.error(
+        reason.matches("(BUSY|LOADING|CLUSTERDOWN|OOM) .*")
+            ? reason
+            : "ERR Heatsink cannot settle a salted key (" + reason + "); nothing was sent");
   }
 
   /** Returns whether the node's user has no business with salts. */

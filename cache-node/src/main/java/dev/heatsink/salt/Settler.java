@@ -4,18 +4,20 @@ import dev.heatsink.core.link.Loop;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Makes keys whole for one loop's clients. Those that wait together share the work. */
 public final class Settler {
-  /** One kind of work on one key; the empty key with {@code all} stands for every key. */
-  private record Job(String key, boolean folding, boolean all) {}
+  /** A key that is to have every add acknowledged so far; if {@code folding}, and no salt. */
+  public record Need(@Nullable String key, boolean folding) {
+    public static final Need FOLD_ALL = new Need(null, true);
+  }
 
   private final Loop loop;
   private final Salts salts;
   private final Protocol protocol;
-  private final Map<Job, CompletableFuture<?>> running = new HashMap<>();
-  private final Map<Job, CompletableFuture<?>> waiting = new HashMap<>();
+  private final Map<Need, CompletableFuture<?>> running = new HashMap<>();
+  private final Map<Need, CompletableFuture<?>> waiting = new HashMap<>();
 
   public Settler(Loop loop, Salts salts, Protocol protocol) {
     this.loop = loop;
@@ -23,43 +25,37 @@ public final class Settler {
     this.protocol = protocol;
   }
 
-  /** Completes once the key has every add acknowledged before this call; if folding, and no salt. */
-  public CompletableFuture<?> prepare(String key, boolean folding) {
-    return share(
-        new Job(key, folding, false),
-        () -> {
-          Listed listed = salts.view().find(key);
-          if (listed != null) {
-            listed.demands.increment();
-          }
-          return unlessDenied(folding ? protocol.fold(key) : protocol.settle(key), listed == null);
-        });
-  }
-
-  public CompletableFuture<?> foldAll() {
-    return share(new Job("", true, true), () -> unlessDenied(protocol.foldAll(), salts.view().size() == 0));
-  }
-
-  /** Work that is under way began too early, so callers share the run after it. */
-  private CompletableFuture<?> share(Job job, Supplier<CompletableFuture<?>> work) {
-    CompletableFuture<?> next = waiting.get(job);
+  /** Work that is under way began too early for the caller, who shares the run after it. */
+  public CompletableFuture<?> meet(Need need) {
+    CompletableFuture<?> next = waiting.get(need);
     if (next == null) {
       next =
           running
-              .getOrDefault(job, CompletableFuture.completedFuture(true))
+              .getOrDefault(need, CompletableFuture.completedFuture(true))
               .handleAsync((done, failure) -> true, loop.executor())
-              .thenCompose(turn -> start(job, work));
-      waiting.put(job, next);
+              .thenCompose(turn -> start(need));
+      waiting.put(need, next);
     }
     return next;
   }
 
-  private CompletableFuture<?> start(Job job, Supplier<CompletableFuture<?>> work) {
+  private CompletableFuture<?> start(Need need) {
     loop.tick();
-    waiting.remove(job);
-    CompletableFuture<?> run = work.get();
-    running.put(job, run);
-    return run.whenComplete((done, failure) -> running.remove(job, run));
+    waiting.remove(need);
+    CompletableFuture<?> run = work(need.key, need.folding);
+    running.put(need, run);
+    return run.whenComplete((done, failure) -> running.remove(need, run));
+  }
+
+  private CompletableFuture<?> work(@Nullable String key, boolean folding) {
+    if (key == null) {
+      return unlessDenied(protocol.foldAll(), salts.view().size() == 0);
+    }
+    Listed listed = salts.view().find(key);
+    if (listed != null) {
+      listed.demands.increment();
+    }
+    return unlessDenied(folding ? protocol.fold(key) : protocol.settle(key), listed == null);
   }
 
   // A node whose user may not see salts is, for them, a client that goes straight to the origin.

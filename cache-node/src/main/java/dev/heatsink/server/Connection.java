@@ -36,8 +36,11 @@ public final class Connection {
   private final Events events;
   private final Inbox inbox = new Inbox();
   private final ChannelHandlerContext context;
+  private final Runnable send = this::send;
   private @Nullable ByteBuf chunk;
   private int lastChunkBytes;
+  private long heldBytes;
+  private boolean sendScheduled;
   private boolean open = true;
   private boolean backedUp;
   private boolean takingInput = true;
@@ -70,11 +73,20 @@ public final class Connection {
     return current != null && current.writerIndex() < CHUNK_BYTES ? current : nextChunk();
   }
 
-  /** Sends what has been written to {@link #out}. */
+  /**
+   * Sends what has been written to {@link #out}, once the loop has served all its ready sockets.
+   * Sends that follow one another cost less than sends between other work.
+   */
   public void flush() {
-    if (chunk != null) {
-      queueChunk();
+    if (chunk == null) {
+      return;
+    }
+    queueChunk();
+    if (unreadBytes() >= CHUNK_BYTES) { // too much to hold for that saving
       context.flush();
+    } else if (!sendScheduled) {
+      sendScheduled = true;
+      context.executor().execute(send);
     }
   }
 
@@ -92,7 +104,13 @@ public final class Connection {
 
   /** Returns roughly how many bytes are held for the client, in both directions. */
   public long bufferedBytes() {
-    return inbox.size() + unreadBytes();
+    return inbox.size() + unreadBytes() + heldBytes;
+  }
+
+  /** Counts bytes that are kept for the client elsewhere, and returns their total. */
+  public long hold(long moreBytes) {
+    heldBytes += moreBytes;
+    return heldBytes;
   }
 
   /** Returns false once it is closed or closing. */
@@ -154,6 +172,11 @@ public final class Connection {
     }
     open = false;
     context.close();
+  }
+
+  private void send() {
+    sendScheduled = false;
+    context.flush();
   }
 
   private ByteBuf nextChunk() {

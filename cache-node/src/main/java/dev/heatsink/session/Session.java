@@ -46,14 +46,14 @@ final class Session implements ConnectionHandler, Client {
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
     salting = new Salting(shared, this, login);
-    gate = new Gate(this, login, salting, shared.ring());
+    gate = new Gate(shared, this, login, salting);
     dispatcher = newDispatcher();
     loop.counters().connections++;
   }
 
-  /** Finds out whether the client needs a password. Its requests wait for that. */
+  /** Finds out whether the client needs a password, and returns false while its requests wait. */
   @SuppressWarnings("FutureReturnValueIgnored")
-  void knock() {
+  boolean knock() {
     knocking = true;
     shared
         .origins()
@@ -67,6 +67,7 @@ final class Session implements ConnectionHandler, Client {
               }
               resume();
             });
+    return !knocking;
   }
 
   @Override
@@ -222,6 +223,11 @@ final class Session implements ConnectionHandler, Client {
       shared.heat().record(sampleParser.command(), spec, replyBytes, weight);
       sampleParser.reset();
     }
+  }
+
+  @Override
+  public void hold(long bytes) {
+    flow.hold(bytes);
   }
 
   @Override

@@ -62,9 +62,19 @@ class Front implements AutoCloseable {
   }
 
   HttpResponse<String> get(String path) {
-    URI uri = URI.create("http://127.0.0.1:" + node.adminPort() + path);
-    return HTTP.sendAsync(HttpRequest.newBuilder(uri).build(), HttpResponse.BodyHandlers.ofString())
-        .join();
+    return send(requestFor(path));
+  }
+
+  HttpResponse<String> post(String path) {
+    return send(requestFor(path).header("X-Heatsink-Admin", "1").POST(HttpRequest.BodyPublishers.noBody()));
+  }
+
+  private HttpRequest.Builder requestFor(String path) {
+    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + node.adminPort() + path));
+  }
+
+  private static HttpResponse<String> send(HttpRequest.Builder request) {
+    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
   }
 
   /** Returns the sum of a metric over its labels. */

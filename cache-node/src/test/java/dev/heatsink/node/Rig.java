@@ -64,7 +64,7 @@ final class Rig extends Front {
   long originCommands() {
     String info = askOrigin("INFO all");
     return field(info, "total_commands_processed")
-        - Stream.of("eval", "evalsha", "hget", "hmget", "hset", "pexpire")
+        - Stream.of("eval", "evalsha", "hget", "hmget", "hset", "hvals", "pexpire")
             .mapToLong(command -> field(info, "cmdstat_" + command))
             .sum();
   }

@@ -8,8 +8,11 @@ import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Key;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +27,7 @@ public final class CopyBudget {
   private final Cache<Entry, Entry> entries;
   private final Policy.Eviction<Entry, Entry> eviction;
   private final Set<Copies> members = new HashSet<>();
+  private final List<Entry> busy = new ArrayList<>();
   private Set<Key> pins = Set.of();
   private long pinnedBytes;
 
@@ -40,6 +44,19 @@ public final class CopyBudget {
             .evictionListener(this::evicted)
             .build();
     eviction = entries.policy().eviction().orElseThrow();
+  }
+
+  /**
+   * Reports the hits of each key that has had a good few since its last report. Call it several
+   * times a second: it is also how Caffeine learns which keys are in use.
+   */
+  @SuppressWarnings("CheckReturnValue")
+  public void collectHits(ObjLongConsumer<Key> report) {
+    for (Entry entry : busy) {
+      report.accept(entry.key, entry.takeHits());
+      entries.getIfPresent(entry);
+    }
+    busy.clear();
   }
 
   /** Pins these keys, on every link that has or gets copies of them, and unpins all others. */
@@ -86,10 +103,8 @@ public final class CopyBudget {
     }
   }
 
-  /** Tells Caffeine that the entry is in use. */
-  @SuppressWarnings("CheckReturnValue")
-  void touch(Entry entry) {
-    entries.getIfPresent(entry);
+  void busy(Entry entry) {
+    busy.add(entry);
   }
 
   void release(Entry entry) {

@@ -1,0 +1,78 @@
+package dev.heatsink.session;
+
+import dev.heatsink.command.Spec;
+import dev.heatsink.core.resp.Command;
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.salt.Add;
+import dev.heatsink.salt.Adder;
+import dev.heatsink.session.Requests.Request;
+
+/**
+ * Takes the SDK's adds for salted keys past the dispatcher, to the {@link Adder}. Only one of the two
+ * has requests in flight at a time, which keeps the replies in order.
+ */
+final class SaltedAdds {
+  private final Sessions shared;
+  private final Client client;
+  private final Login login;
+  private final Requests requests;
+  private boolean resuming;
+
+  SaltedAdds(Sessions shared, Client client, Login login) {
+    this.shared = shared;
+    this.client = client;
+    this.login = login;
+    requests = new Requests(client);
+  }
+
+  /** Increments commute with the sub-keys, and a TTL that is set under a salt folds it in time. */
+  boolean concern(Command command, Spec spec) {
+    return login.sendsAdds()
+        && login.identity().database() == 0
+        && (Add.isIncrement(spec) || (spec.name().equals("pexpire") && command.is(3, "nx")));
+  }
+
+  int inFlight() {
+    return requests.size();
+  }
+
+  long neededFrom(long otherwise) {
+    return requests.oldestStart(otherwise);
+  }
+
+  /** As {@link Dispatcher#submit}, for a command that concerns it. */
+  boolean submit(Dispatcher dispatcher, Command command, Spec spec, long start, int window) {
+    Adder adder = shared.adder();
+    if (!adder.takes(command, spec) || !login.isAdmitted()) {
+      boolean taken = requests.size() == 0 && dispatcher.submit(command, spec, start, window);
+      if (taken) {
+        adder.count(command, spec);
+      }
+      return taken;
+    }
+    if (dispatcher.inFlight() > 0 || requests.size() >= window) {
+      return false;
+    }
+    if (!dispatcher.isPlain()) {
+      return dispatcher.submit(command, spec, start, window);
+    }
+    Request request = requests.add(start, spec, false);
+    adder.send(command, spec, login.identity(), reply -> answer(request, reply));
+    return true;
+  }
+
+  // The client is resumed once for all the replies of a batch.
+  private void answer(Request request, Reply reply) {
+    request.accept(reply);
+    if (!resuming) {
+      resuming = true;
+      shared.loop().executor().execute(this::resume);
+    }
+  }
+
+  private void resume() {
+    resuming = false;
+    shared.loop().tick();
+    client.resume();
+  }
+}
