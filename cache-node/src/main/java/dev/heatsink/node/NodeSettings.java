@@ -169,6 +169,7 @@ public final class NodeSettings {
       check(
           !bound.isNegative() && bound.compareTo(LONGEST) <= 0,
           "max-staleness must be from 0 to one day");
+      check(!prefix.endsWith("*"), "a prefix is no pattern: leave out the *");
       maxStaleness.put(prefix, bound);
       return this;
     }

@@ -21,6 +21,7 @@ public final class Atlas {
   private volatile Runnable onDoubt = () -> {};
   private volatile Layout layout;
   private volatile boolean hasDirectory;
+  private volatile boolean clusterSighted;
 
   public Atlas(OriginUri uri) {
     layout = Layout.before(uri);
@@ -58,6 +59,16 @@ public final class Atlas {
 
   @Nullable Address takeDoubt() {
     return betterInformed.getAndSet(null);
+  }
+
+  /** Notes that a client's link has found the origin to be a cluster. */
+  void noteCluster() {
+    clusterSighted = true;
+  }
+
+  /** Returns whether the origin is a cluster of which the node has no map. */
+  boolean isLost() {
+    return clusterSighted && !layout.recognised();
   }
 
   /** Returns whether this node's last use of the directory went well. */

@@ -183,6 +183,9 @@ public final class Origin {
     Link link = handshake.link();
     boolean mistaken = identity.resp3() && handshake.isCluster() != inCluster;
     String refusal = mistaken ? OriginMonitor.UNMAPPED : retirement;
+    if (handshake.isCluster()) {
+      origins.atlas.noteCluster();
+    }
     if (refusal != null) {
       link.close(refusal);
       throw LinkException.unreachable(refusal);

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class OriginMonitor {
   static final String UNMAPPED =
       "it is a Redis Cluster whose slots this node has not read;"
-          + " the origin's URI must name a user who may run CLUSTER NODES";
+          + " they must be assigned, and the origin's URI must name a user who may run CLUSTER NODES";
   static final String OPEN =
       "the origin asks for no password, and this node listens beyond loopback;"
           + " give the origin a password, or start the node with --allow-passwordless";
@@ -222,6 +222,8 @@ public final class OriginMonitor {
           cause instanceof LinkException lost
               ? new Problem("cannot reach the origin: " + lost.reason(), false)
               : new Problem(String.valueOf(cause.getMessage()), true);
+    } else if (atlas.isLost()) {
+      problem = new Problem("cannot use the origin: " + UNMAPPED, false);
     } else if (pong != null && pong.isError() && !pong.isError("NO")) { // NOAUTH, NOPERM: it is up
       problem = new Problem("the origin says " + pong.text(), false);
     } else {

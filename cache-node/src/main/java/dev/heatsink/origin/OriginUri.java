@@ -41,6 +41,12 @@ public record OriginUri(
       throw new IllegalArgumentException(FORM);
     }
     boolean watched = uri.getScheme().endsWith("sentinel");
+    // What follows a stray # or ? is most likely the rest of a password, and the "host" its start.
+    String fragment = uri.getRawFragment();
+    if (uri.getRawQuery() != null || (fragment != null && (!watched || fragment.contains("@")))) {
+      throw new IllegalArgumentException(
+          "the origin's URI takes no options; in a password, # ? and / must be %-encoded");
+    }
     List<Address> seeds =
         (watched ? parsed.getSentinels() : List.of(parsed))
             .stream().map(server -> new Address(server.getHost(), server.getPort())).toList();

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the commands that concern a whole cluster to its primaries. */
+/** Sends the commands that concern a whole cluster to its servers. */
 final class Broadcast {
   private static final Map<String, Map<String, Fold>> FOLDS = new HashMap<>();
 
@@ -36,6 +36,8 @@ final class Broadcast {
     add(Fold.ANY_SUCCESS, "script", "kill");
     add(Fold.FIRST, "function", "load delete flush restore");
     add(Fold.ANY_SUCCESS, "function", "kill");
+    add(Fold.JOINED, "pubsub", "shardchannels");
+    add(Fold.MOST, "pubsub", "shardnumsub");
     add(Fold.FIRST, "config", "set resetstat rewrite");
     add(Fold.FIRST, "acl", "setuser deluser load save");
   }
@@ -55,7 +57,9 @@ final class Broadcast {
   boolean send(Command command, Request request) {
     Fold fold = foldOf(command, request.spec);
     if (fold != null) {
-      sendTo(legs.primaries(), fold, request);
+      // These are not replicated, and a failover must not undo them.
+      boolean local = command.is(0, "acl") || command.is(0, "config");
+      sendTo(local ? legs.liveMembers() : legs.primaries(), fold, request);
     } else if (request.spec.name().equals("scan") && command.count() > 1) {
       scan(command, request);
     } else if (request.spec.route() == Route.WAIT && !legs.written().isEmpty()) {

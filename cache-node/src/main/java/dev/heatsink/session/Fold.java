@@ -20,7 +20,10 @@ interface Fold extends Function<List<Reply>, Reply> {
           replies -> Reply.array(replies.stream().flatMap(r -> r.elements().stream()).toList()));
 
   /** The least integer, or the least in each place of arrays. */
-  Fold LEAST = unlessFailed(Fold::least);
+  Fold LEAST = unlessFailed(replies -> pick(replies, Comparator.comparingLong(Reply::integer)));
+
+  Fold MOST =
+      unlessFailed(replies -> pick(replies, Comparator.comparingLong(Reply::integer).reversed()));
 
   Fold ANY_VALUE = unlessFailed(Fold::anyValue);
 
@@ -65,14 +68,14 @@ interface Fold extends Function<List<Reply>, Reply> {
         : folded;
   }
 
-  private static Reply least(List<Reply> replies) {
-    if (replies.get(0).type() == ':') {
-      return replies.stream().min(Comparator.comparingLong(Reply::integer)).orElseThrow();
+  private static Reply pick(List<Reply> replies, Comparator<Reply> order) {
+    if (replies.get(0).type() != '*') {
+      return replies.stream().min(order).orElseThrow();
     }
     List<List<Reply>> rows = replies.stream().map(Reply::elements).toList();
     return Reply.array(
         IntStream.range(0, rows.get(0).size())
-            .mapToObj(place -> least(rows.stream().map(row -> row.get(place)).toList()))
+            .mapToObj(place -> pick(rows.stream().map(row -> row.get(place)).toList(), order))
             .toList());
   }
 

@@ -5,6 +5,7 @@ import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.origin.ClusterMap;
 import dev.heatsink.origin.Layout;
 import dev.heatsink.origin.Origins;
 import io.netty.buffer.ByteBuf;
@@ -15,6 +16,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * One client's {@linkplain Leg legs}, and the layout by which it chooses among them. That changes
@@ -77,6 +80,14 @@ final class Legs {
 
   List<Address> primaries() {
     return layout.primaries();
+  }
+
+  /** Returns the primaries, and all other members that are not thought to have failed. */
+  List<Address> liveMembers() {
+    ClusterMap cluster = Objects.requireNonNull(layout.cluster());
+    Stream<Address> live =
+        cluster.members().values().stream().filter(member -> !cluster.suspects().contains(member));
+    return Stream.concat(primaries().stream(), live).distinct().toList();
   }
 
   /** Returns the primaries that the client may have written to. */

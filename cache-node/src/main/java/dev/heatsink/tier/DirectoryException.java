@@ -39,6 +39,9 @@ final class DirectoryException extends RuntimeException {
     if (cause instanceof DirectoryException known) {
       return known;
     }
+    if (cause instanceof LinkException refused && refused.isDenial()) {
+      return refused(refused.reply());
+    }
     return new DirectoryException(
         cause instanceof LinkException lost
             ? "the origin cannot be reached: " + lost.reason()

@@ -82,6 +82,8 @@ class ClusterConnectionIntegrationTest extends OnSharedCluster {
       assertThat(texts(call(subscriber, "SSUBSCRIBE " + channel)))
           .containsExactly("ssubscribe", channel);
 
+      assertThat(call(client, "PUBSUB SHARDNUMSUB " + channel)).endsWith(integer(1));
+      assertThat(texts(call(client, "PUBSUB SHARDCHANNELS"))).contains(channel);
       assertThat(call(client, "SPUBLISH " + channel + " hello")).isEqualTo(integer(1));
       assertThat(subscriber.read()).isEqualTo(bulks("smessage", channel, "hello"));
     }

@@ -28,7 +28,9 @@ class ClusterFailoverIntegrationTest {
     try (Front front = new Front(old.uri())) {
       RawClient client = clientWithCopy(front, key);
 
+      run(client, "ACL SETUSER clerk on >secret ~* +@all");
       RedisServer promoted = CLUSTER.failOver(old);
+      assertThat(CLUSTER.call(promoted, "ACL", "USERS")).contains("clerk");
       CLUSTER.call(promoted, "SET", key, "1");
       // A deposed primary is believed until it shows that it is one.
       CLUSTER.awaitReplication(promoted);

@@ -78,6 +78,7 @@ class ClusterRightsIntegrationTest extends OnSharedCluster {
 
       assertThat(pipeline(member, "FLUSHALL", "KEYS *", "GET k"))
           .allSatisfy(reply -> assertThat(reply).startsWith("-ERR").contains("CLUSTER NODES"));
+      Wire.eventually().until(() -> blind.get("/health/ready").statusCode() == 503);
     }
     assertThat(onEveryPrimary("KEYS k*")).doesNotContain(bulks());
   }

@@ -70,6 +70,11 @@ class ConnectionTest {
 
   private static final class Idle implements ConnectionHandler {
     @Override
+    public boolean isIdle() {
+      return true;
+    }
+
+    @Override
     public void onInput() {}
 
     @Override

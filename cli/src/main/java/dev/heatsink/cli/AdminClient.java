@@ -36,7 +36,7 @@ final class AdminClient {
       names = "--admin",
       paramLabel = "URL",
       description = "The admin port of any node of the tier (http://127.0.0.1:8380).")
-  URI admin = URI.create("http://127.0.0.1:8380");
+  String url = "http://127.0.0.1:8380";
 
   JsonObject ring() {
     return request("GET", "/api/ring", "nodes");
@@ -57,14 +57,14 @@ final class AdminClient {
   }
 
   private JsonObject request(String method, String path, String expectedField) {
-    if (admin.getHost() == null || !String.valueOf(admin.getScheme()).matches("https?")) {
+    if (!url.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?/?")) {
       throw new ParameterException(
           spec.commandLine(), "--admin must be a URL such as http://127.0.0.1:8380");
     }
-    String where = admin.getHost() + (admin.getPort() < 0 ? "" : ":" + admin.getPort());
+    String where = url.replaceAll("^\\w+://|/$", "");
     try {
       HttpURLConnection http =
-          (HttpURLConnection) admin.resolve(path).toURL().openConnection(Proxy.NO_PROXY);
+          (HttpURLConnection) URI.create(url).resolve(path).toURL().openConnection(Proxy.NO_PROXY);
       http.setConnectTimeout(TIMEOUT_MILLIS);
       http.setReadTimeout(TIMEOUT_MILLIS);
       http.setInstanceFollowRedirects(false);

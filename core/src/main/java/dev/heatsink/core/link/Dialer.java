@@ -142,7 +142,8 @@ public final class Dialer implements AutoCloseable {
     return link;
   }
 
-  private LinkException backOff(Address address, String reason, long startedAt) {
+  private LinkException backOff(Address address, String failure, long startedAt) {
+    String reason = address + ": " + failure;
     Outage last = outages.getOrDefault(address, new Outage(0, 0, reason));
     if (startedAt >= last.retryAt) { // attempts that overlapped count as one
       long pause = BACK_OFF.createDelay(last.failures + 1L).toNanos();

@@ -1,5 +1,6 @@
 package dev.heatsink.core.link;
 
+import java.net.ConnectException;
 import java.util.Objects;
 
 /** Puts a network failure into words. */
@@ -11,6 +12,9 @@ final class Failures {
     Throwable root = failure;
     while (root.getCause() != null) {
       root = root.getCause();
+    }
+    if (root instanceof ConnectException && String.valueOf(root.getMessage()).contains("(-111)")) {
+      return "connection refused"; // the native transport gives only an errno
     }
     return Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName());
   }
