@@ -15,6 +15,8 @@
     <module>sketch</module>
     <module>core</module>
     <module>cache-node</module>
+    <module>client-sdk</module>
+    <module>local-tier</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -67,6 +69,16 @@
       <dependency>
         <groupId>dev.heatsink</groupId>
         <artifactId>heatsink-cache-node</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.heatsink</groupId>
+        <artifactId>heatsink-client-sdk</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.heatsink</groupId>
+        <artifactId>heatsink-local-tier</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

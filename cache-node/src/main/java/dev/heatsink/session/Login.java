@@ -14,6 +14,8 @@ final class Login {
   private Identity identity = Identity.ANONYMOUS;
   private Map<List<String>, String> labels = Map.of();
   private boolean admitted;
+  private boolean sdk;
+  private boolean sendsAdds;
 
   Identity identity() {
     return identity;
@@ -32,6 +34,21 @@ final class Login {
     admitted = true;
   }
 
+  /** Returns whether the client is the SDK, whose reads are exact at any staleness. */
+  boolean isSdk() {
+    return sdk;
+  }
+
+  /** Returns whether the client needs no totals from its increments, so they may be salted. */
+  boolean sendsAdds() {
+    return sendsAdds;
+  }
+
+  void markSdk(boolean adds) {
+    sdk = true;
+    sendsAdds = adds;
+  }
+
   /** Follows a command on the login route that has succeeded. */
   void apply(Spec spec, List<String> words) {
     admitted = true;
@@ -45,6 +62,8 @@ final class Login {
       case "reset" -> {
         identity = Identity.ANONYMOUS;
         admitted = false;
+        sdk = false;
+        sendsAdds = false;
         label(NAME, "");
       }
       default -> throw new IllegalArgumentException("not a login command: " + spec.name());
