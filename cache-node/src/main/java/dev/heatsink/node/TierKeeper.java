@@ -5,6 +5,7 @@ import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Work;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.ClusterView;
+import dev.heatsink.tier.RingPoster;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -20,12 +21,15 @@ final class TierKeeper implements Tier.Host {
   private final List<Worker> workers;
   private final Tier tier;
   private final Drain drain;
+  private final RingPoster poster;
 
   TierKeeper(Context context, NodeSettings settings, Housekeeping origin, List<Worker> workers) {
     this.context = context;
     this.workers = workers;
     tier = new Tier(settings.tier, workers.get(0).listing(), origin, this, this::millis);
     drain = new Drain(context, tier, workers, this::millis);
+    poster = new RingPoster(tier, workers.stream().map(Worker::board).toList());
+    poster.post();
   }
 
   /** Starts the rounds, and completes after the first, or soon if that is slow. It never fails. */
@@ -55,7 +59,8 @@ final class TierKeeper implements Tier.Host {
                 drain.onRequests();
               }
               return Future.fromCompletionStage(tier.tick(work), context);
-            });
+            })
+        .onSuccess(round -> poster.post());
   }
 
   @Override

@@ -21,6 +21,7 @@ import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.Listing;
+import dev.heatsink.tier.RingBoard;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -54,6 +55,7 @@ final class Worker extends VerticleBase {
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
+  private final RingBoard board = new RingBoard();
   private Loop loop;
   private Dialer dialer;
   private Heat heat;
@@ -86,7 +88,8 @@ final class Worker extends VerticleBase {
     Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
     warmth = new Warmth(loop);
     heat = new Heat(loop, warmth, budget);
-    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, null);
+    Sessions sessions =
+        new Sessions(loop, commands, origins, warmth, heat, pause, memory, board, null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
@@ -140,6 +143,10 @@ final class Worker extends VerticleBase {
 
   Listing listing() {
     return Listing.of(settings.advertise, port(), clusterPort(), settings.zone, settings.weight);
+  }
+
+  RingBoard board() {
+    return board;
   }
 
   Counters counters() {

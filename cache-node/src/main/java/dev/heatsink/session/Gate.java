@@ -9,14 +9,16 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.ClusterView;
+import dev.heatsink.tier.RingBoard;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops the requests that the node answers itself: those that name its own keys, QUIT, and on the
- * cluster port those that concern the ring. Such a request waits until all before it are answered.
+ * Stops the requests that the node answers itself: those that name its own keys, QUIT, HEATSINK, and
+ * on the cluster port those that concern the ring. Such a request waits until all before it are
+ * answered.
  */
 final class Gate implements ObjIntConsumer<Command> {
   private static final byte[] RESERVED = Housekeeping.RESERVED.getBytes(US_ASCII);
@@ -27,15 +29,17 @@ final class Gate implements ObjIntConsumer<Command> {
   private final Client client;
   private final Login login;
   private final @Nullable Supplier<ClusterView> ring;
+  private final RingBoard board;
 
   // Of the request at hand.
   private int someKey;
   private boolean reserved;
 
-  Gate(Client client, Login login, @Nullable Supplier<ClusterView> ring) {
+  Gate(Client client, Login login, @Nullable Supplier<ClusterView> ring, RingBoard board) {
     this.client = client;
     this.login = login;
     this.ring = ring;
+    this.board = board;
   }
 
   /** As {@link Dispatcher#submit}. */
@@ -49,6 +53,9 @@ final class Gate implements ObjIntConsumer<Command> {
     Route route = spec.route();
     if ((route == Route.QUIT || route == Route.HANG_UP) && !dispatcher.isTunnel()) {
       return dispatcher.inFlight() == 0 && quit(route);
+    }
+    if (route == Route.KEEP && command.is(0, SdkCommand.NAME) && !dispatcher.isTunnel()) {
+      return dispatcher.inFlight() == 0 && answerSdk(dispatcher, command, spec, start);
     }
     Reply own = ring == null ? null : ringReply(ring.get(), command, spec);
     if (own != null && dispatcher.inFlight() > 0) {
@@ -82,6 +89,14 @@ final class Gate implements ObjIntConsumer<Command> {
       case "readonly", "readwrite", "asking" -> command.count() == 1 ? OK : null;
       default -> null;
     };
+  }
+
+  private boolean answerSdk(Dispatcher dispatcher, Command command, Spec spec, long start) {
+    if (!dispatcher.isPlain()) {
+      return dispatcher.refuse(SdkCommand.OUT_OF_PLACE, spec, start);
+    }
+    client.answer(start, spec, SdkCommand.answer(command, login, board));
+    return true;
   }
 
   private boolean quit(Route route) {

@@ -68,6 +68,9 @@ final class Lanes implements Dispatcher {
   public void onArrival() {
     if (sequencer != null) {
       sequencer.onArrival();
+      if (login.isSdk()) { // it spends its own staleness, so it must get none here
+        sequencer.catchUp();
+      }
     }
   }
 

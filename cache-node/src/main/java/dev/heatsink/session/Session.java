@@ -44,7 +44,7 @@ final class Session implements ConnectionHandler, Client {
     this.connection = connection;
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
-    gate = new Gate(this, login, shared.ring());
+    gate = new Gate(this, login, shared.ring(), shared.board());
     dispatcher = newDispatcher();
     loop.counters().connections++;
   }

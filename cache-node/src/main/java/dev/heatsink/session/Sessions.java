@@ -9,6 +9,7 @@ import dev.heatsink.origin.Origins;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.tier.ClusterView;
+import dev.heatsink.tier.RingBoard;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +26,11 @@ public record Sessions(
     Heat heat,
     CopyPause pause,
     ClientMemory memory,
+    RingBoard board,
     @Nullable Supplier<ClusterView> ring) {
 
   public Sessions onClusterPort(Supplier<ClusterView> view) {
-    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, view);
+    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, board, view);
   }
 
   /** Starts a session for a new client. */

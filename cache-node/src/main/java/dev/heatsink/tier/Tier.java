@@ -235,6 +235,14 @@ public final class Tier {
     return problem == null && overdue ? "the origin has not answered" : problem;
   }
 
+  String run() {
+    return self().run();
+  }
+
+  SlotTable table() {
+    return membership.edition().table();
+  }
+
   public long version() {
     return membership.version();
   }

@@ -173,7 +173,7 @@ public interface Heatsink extends AutoCloseable {
      * @throws HeatsinkException if no seed is a Heatsink node that admits this user
      */
     public Heatsink connect() {
-      throw new HeatsinkException("no node answers");
+      return TierClient.connect(this);
     }
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heatsink.core.resp.Reply;
-import org.jspecify.annotations.Nullable;
 
 /** Converts between users' values and the wire's strings, in which one char stands for one byte. */
 final class Wire {
@@ -28,10 +27,6 @@ final class Wire {
 
   static String text(Reply reply) {
     return new String(reply.bytes(), UTF_8);
-  }
-
-  static byte @Nullable [] bytesOrNull(Reply reply) {
-    return reply.isNil() ? null : reply.bytes();
   }
 
   /** Reads a counter, for which nothing means zero. */

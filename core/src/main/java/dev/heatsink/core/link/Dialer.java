@@ -5,6 +5,7 @@ import io.lettuce.core.RedisChannelHandler;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulConnection;
 import io.lettuce.core.codec.ByteArrayCodec;
@@ -60,6 +61,11 @@ public final class Dialer implements AutoCloseable {
 
   /** Makes a dialer that takes only the TLS settings from {@code tls}. */
   public Dialer(Loop loop, RedisURI tls, Duration timeout) {
+    this(loop, tls, SslOptions.create(), timeout);
+  }
+
+  /** Makes a dialer with certificates other than the JVM's. */
+  public Dialer(Loop loop, RedisURI tls, SslOptions certificates, Duration timeout) {
     this.loop = loop;
     this.timeout = timeout;
     this.tls = tls;
@@ -73,6 +79,7 @@ public final class Dialer implements AutoCloseable {
     client.setOptions(
         ClientOptions.builder()
             .autoReconnect(false)
+            .sslOptions(certificates)
             .protocolVersion(ProtocolVersion.RESP2)
             .pingBeforeActivateConnection(false)
             .timeoutOptions(TimeoutOptions.create())

@@ -215,6 +215,10 @@ public final class Link {
     return open;
   }
 
+  public String closeReason() {
+    return closeReason;
+  }
+
   /** Returns whether it broke or went silent, rather than being closed. */
   public boolean wasLost() {
     return lost;

@@ -1,0 +1,120 @@
+package dev.heatsink.client;
+
+import dev.heatsink.core.link.Guard;
+import dev.heatsink.core.resp.Reply;
+import dev.heatsink.core.route.HashSlot;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The right to load one key: a hash beside the value, whose one field names its holder. Writers
+ * delete it, and a loader stores only while it still holds it. The loop owns it.
+ *
+ * <pre>
+ * loader  takes the lease ── reads v1 ─────────────────────────── stores: refused
+ * writer                         writes v2 ── deletes key and lease
+ * </pre>
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // a lease that cannot be ended expires
+final class Lease {
+  static final String FIELD = "holder";
+
+  /** In place of a holder: a loader found nothing, and the lease's TTL is how long that stands. */
+  static final String ABSENT = "absent";
+
+  /** A cache's settings for loading, in milliseconds. Zero turns the first two off. */
+  record Terms(long ttl, long absence, long lease, long loadTimeout) {}
+
+  final String key;
+  private final Engine engine;
+  private final Router router;
+  private final Terms terms;
+  private final String leaseKey;
+  private final String token = UUID.randomUUID().toString();
+  private @Nullable Future<?> renewal;
+  private boolean ended;
+
+  Lease(Engine engine, Router router, String key, Terms terms) {
+    this.engine = engine;
+    this.router = router;
+    this.key = key;
+    this.terms = terms;
+    leaseKey = LeaseKey.of(key);
+  }
+
+  /** Gives whether it is now held. It is not, if another holds it or the key has a value. */
+  CompletableFuture<Boolean> acquire() {
+    // A script does not roll back. The first PEXPIRE stops a user who may not end the lease.
+    List<String> expire = expire(terms.lease);
+    return guarded("", List.of(List.of("GET", key), expire, hold(token), expire))
+        .thenApply(
+            reply -> {
+              boolean held = ran(reply) && reply.elements().get(0).isNil();
+              if (held) {
+                renewLater();
+              } else if (ran(reply)) {
+                release();
+              }
+              return held;
+            });
+  }
+
+  /** Ends the lease with its loader's result, and gives whether that is the key's state now. */
+  CompletableFuture<Boolean> store(Value value) {
+    if (value.isAbsent() && terms.absence == 0) {
+      return release();
+    }
+    if (value.isAbsent()) {
+      return end(List.of(hold(ABSENT), expire(terms.absence))).thenApply(Lease::ran);
+    }
+    // NX leaves alone what a client that knows nothing of leases has written meanwhile.
+    return end(List.of(List.of("DEL", leaseKey), Store.set(key, value, terms.ttl, "NX")))
+        .thenApply(reply -> ran(reply) && !reply.elements().get(1).isNil());
+  }
+
+  /** Gives whether it was still held. */
+  CompletableFuture<Boolean> release() {
+    return end(List.of(List.of("DEL", leaseKey))).thenApply(Lease::ran);
+  }
+
+  private CompletableFuture<Reply> end(List<List<String>> commands) {
+    ended = true;
+    if (renewal != null) {
+      renewal.cancel(false);
+    }
+    return guarded(token, commands);
+  }
+
+  private void renewLater() {
+    if (!ended && !router.isClosed()) {
+      renewal = engine.after(Math.max(1, terms.lease / 3), this::renew);
+    }
+  }
+
+  // The next renewal does not wait for this one, which may be stuck on a silent node.
+  private void renew() {
+    renewLater();
+    guarded(token, List.of(expire(terms.lease))).thenAccept(reply -> ended |= !ran(reply));
+  }
+
+  private CompletableFuture<Reply> guarded(String holder, List<List<String>> commands) {
+    int slot = HashSlot.of(key);
+    return new Guard(leaseKey, FIELD, holder)
+        .run(frame -> router.send(new Request(Request.Kind.WRITE, slot, frame, null)), commands);
+  }
+
+  private List<String> hold(String holder) {
+    return List.of("HSET", leaseKey, FIELD, holder);
+  }
+
+  private List<String> expire(long millis) {
+    return List.of("PEXPIRE", leaseKey, Long.toString(millis));
+  }
+
+  private static boolean ran(Reply reply) {
+    return reply.type() == '*';
+  }
+}
