@@ -221,7 +221,7 @@ final class TierCache<V> implements Cache<V> {
       Lease lease, Supplier<? extends CompletionStage<? extends @Nullable V>> loader) {
     countLoad.run();
     CompletableFuture<@Nullable V> loaded =
-        completedFuture(loader).thenCompose(Supplier::get).thenApply(value -> value);
+        completedFuture(loader).thenCompose(start -> start.get().<V>thenApply(value -> value));
     return loaded
         .thenApply(value -> Value.encode(codec, value))
         .handle(
