@@ -1,0 +1,86 @@
+package dev.heatsink.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.security.KeyStore;
+import java.util.ArrayList;
+import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLServerSocket;
+import javax.net.ssl.TrustManagerFactory;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TlsIntegrationTest {
+  private static final String PASSWORD = "password";
+  private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
+
+  @AutoClose private final Rig rig = new Rig();
+
+  @Test
+  void aTerminatorIsUsedOnlyIfTrustedAndRightlyNamed(@TempDir Path directory) throws Exception {
+    KeyStore store = certificateForLocalhost(directory.resolve("node.p12"));
+    KeyManagerFactory identity = KeyManagerFactory.getInstance("PKIX");
+    identity.init(store, PASSWORD.toCharArray());
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(store);
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
+    SSLServerSocket listener =
+        (SSLServerSocket) context.getServerSocketFactory().createServerSocket(0, 50, LOOPBACK);
+    listener.setNeedClientAuth(true);
+    terminate(rig.own(listener), rig.node("embedded").port());
+    String named = "heatsinks://localhost:" + listener.getLocalPort();
+
+    Heatsink client =
+        rig.own(Heatsink.builder(named).tls(trust, identity).timeout(Rig.MINUTE).connect());
+    Cache<String> cache = client.cache("c:", Codec.string()).build();
+    String large = "x".repeat(100_000);
+    cache.put("k", large);
+    assertThat(cache.get("k")).isEqualTo(large);
+    client.counter("n").add(1);
+    assertThat(client.health()).returns(1, Health::nodes).returns(true, Health::isUp);
+
+    assertThatThrownBy(() -> Heatsink.connect(named)).hasMessageContaining("certification path");
+    String misnamed = named.replace("localhost", "127.0.0.1");
+    assertThatThrownBy(() -> Heatsink.builder(misnamed).tls(trust, identity).connect())
+        .hasMessageContaining("subject alternative names");
+  }
+
+  private static KeyStore certificateForLocalhost(Path file) throws Exception {
+    List<String> keytool = new ArrayList<>();
+    keytool.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
+    keytool.addAll(
+        List.of("-genkeypair -alias n -keyalg EC -dname CN=n -ext san=dns:localhost".split(" ")));
+    keytool.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
+    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
+    return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
+  }
+
+  private static void terminate(ServerSocket listener, int nodePort) {
+    ScriptedNode.daemon(
+        () -> {
+          while (true) {
+            Socket client = listener.accept();
+            Socket node = new Socket(LOOPBACK, nodePort);
+            ScriptedNode.daemon(() -> copy(client, node));
+            ScriptedNode.daemon(() -> copy(node, client));
+          }
+        });
+  }
+
+  private static void copy(Socket from, Socket to) throws IOException {
+    try (from;
+        to) {
+      from.getInputStream().transferTo(to.getOutputStream());
+    }
+  }
+}
