@@ -26,6 +26,7 @@ import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.Listing;
+import dev.heatsink.tier.RingBoard;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -60,6 +61,7 @@ final class Worker extends VerticleBase {
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
+  private final RingBoard board = new RingBoard();
   private Loop loop;
   private Dialer dialer;
   private Heat heat;
@@ -98,7 +100,7 @@ final class Worker extends VerticleBase {
     Protocol protocol = new Protocol(courier::ask);
     Settler settler = new Settler(loop, salts, protocol);
     Adder adder = new Adder(loop, salts, protocol, courier);
-    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, null);
+    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
@@ -153,6 +155,10 @@ final class Worker extends VerticleBase {
 
   Listing listing() {
     return Listing.of(settings.advertise, port(), clusterPort(), settings.zone, settings.weight);
+  }
+
+  RingBoard board() {
+    return board;
   }
 
   Counters counters() {

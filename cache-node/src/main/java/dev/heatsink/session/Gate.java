@@ -9,14 +9,16 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.ClusterView;
+import dev.heatsink.tier.RingBoard;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops the requests that the node answers itself: those that name its own keys, QUIT, and on the
- * cluster port those that concern the ring. Such a request waits until all before it are answered.
+ * Stops the requests that the node answers itself: those that name its own keys, QUIT, HEATSINK, and
+ * on the cluster port those that concern the ring. Such a request waits until all before it are
+ * answered.
  */
 final class Gate implements ObjIntConsumer<Command> {
   private static final byte[] RESERVED = Housekeeping.RESERVED.getBytes(US_ASCII);
@@ -32,6 +34,7 @@ final class Gate implements ObjIntConsumer<Command> {
   private final Login login;
   private final Salting salting;
   private final @Nullable Supplier<ClusterView> ring;
+  private final RingBoard board;
 
   private long wroteAt = Long.MAX_VALUE;
   private long knockedFor = -1;
@@ -46,6 +49,7 @@ final class Gate implements ObjIntConsumer<Command> {
     this.login = login;
     this.salting = salting;
     this.ring = shared.ring();
+    this.board = shared.board();
   }
 
   /** As {@link Dispatcher#submit}. */
@@ -65,6 +69,9 @@ final class Gate implements ObjIntConsumer<Command> {
     }
     if (spec.writes() || route == Route.TRANSACTION) {
       wroteAt = shared.loop().now();
+    }
+    if (route == Route.KEEP && command.is(0, SdkCommand.NAME) && !dispatcher.isTunnel()) {
+      return inFlight(dispatcher) == 0 && answerSdk(dispatcher, command, spec, start);
     }
     Reply own = ring == null ? null : ringReply(ring.get(), command, spec);
     if (own != null && inFlight(dispatcher) > 0) {
@@ -108,6 +115,14 @@ final class Gate implements ObjIntConsumer<Command> {
 
   private int inFlight(Dispatcher dispatcher) {
     return dispatcher.inFlight() + salting.inFlight();
+  }
+
+  private boolean answerSdk(Dispatcher dispatcher, Command command, Spec spec, long start) {
+    if (!dispatcher.isPlain()) {
+      return dispatcher.refuse(SdkCommand.OUT_OF_PLACE, spec, start);
+    }
+    client.answer(start, spec, SdkCommand.answer(command, login, board));
+    return true;
   }
 
   private boolean quit(Route route) {

@@ -12,6 +12,7 @@ import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.tier.ClusterView;
+import dev.heatsink.tier.RingBoard;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,11 @@ public record Sessions(
     Salts salts,
     Settler settler,
     Adder adder,
+    RingBoard board,
     @Nullable Supplier<ClusterView> ring) {
 
   public Sessions onClusterPort(Supplier<ClusterView> view) {
-    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, view);
+    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, view);
   }
 
   /** Starts a session for a new client. */

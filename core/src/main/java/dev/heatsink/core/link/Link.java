@@ -217,6 +217,10 @@ public final class Link {
     return open;
   }
 
+  public String closeReason() {
+    return closeReason;
+  }
+
   /** Returns whether it broke or went silent, rather than being closed or ended. */
   public boolean wasLost() {
     return lost;
