@@ -31,6 +31,11 @@
       <artifactId>heatsink-testkit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-client-sdk</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

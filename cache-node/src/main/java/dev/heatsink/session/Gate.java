@@ -71,17 +71,11 @@ final class Gate implements ObjIntConsumer<Command> {
       wroteAt = shared.loop().now();
     }
     if (route == Route.KEEP && command.is(0, SdkCommand.NAME) && !dispatcher.isTunnel()) {
-      return inFlight(dispatcher) == 0 && answerSdk(dispatcher, command, spec, start);
+      return inFlight(dispatcher) == 0 && knowsAdmission(start) && answerSdk(dispatcher, command, spec, start);
     }
     Reply own = ring == null ? null : ringReply(ring.get(), command, spec);
-    if (own != null && inFlight(dispatcher) > 0) {
+    if (own != null && (inFlight(dispatcher) > 0 || !knowsAdmission(start))) {
       return false;
-    }
-    if (own != null && !login.isAdmitted() && knockedFor != start) {
-      knockedFor = start;
-      if (!client.knock()) {
-        return false;
-      }
     }
     // Any node can serve any key, so a transaction or a subscriber is never sent away.
     if (own != null && login.isAdmitted() && dispatcher.isPlain()) {
@@ -111,6 +105,15 @@ final class Gate implements ObjIntConsumer<Command> {
       case "readonly", "readwrite", "asking" -> command.count() == 1 ? OK : null;
       default -> null;
     };
+  }
+
+  /** No reply of the origin's will admit a client whose request the node answers, so it asks. */
+  private boolean knowsAdmission(long start) {
+    if (login.isAdmitted() || knockedFor == start) {
+      return true;
+    }
+    knockedFor = start;
+    return client.knock();
   }
 
   private int inFlight(Dispatcher dispatcher) {

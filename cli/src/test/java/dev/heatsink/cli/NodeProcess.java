@@ -19,15 +19,21 @@ final class NodeProcess implements AutoCloseable {
 
   NodeProcess(Path directory, String origin, String... options) throws IOException {
     log = directory.resolve(port + ".log");
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Main.class.getName()));
+    List<String> command = java(Main.class);
     command.addAll(List.of("node", "--origin", origin, "--threads", "1"));
     command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort));
     command.addAll(List.of(options));
     process =
         new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+  }
+
+  /** Returns the start of a command that runs a class in a small JVM. */
+  static List<String> java(Class<?> main) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(List.of("-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    return command;
   }
 
   NodeProcess awaitListening() {

@@ -102,7 +102,7 @@ final class Lease {
 
   private CompletableFuture<Reply> guarded(String holder, List<List<String>> commands) {
     int slot = HashSlot.of(key);
-    return new Guard(leaseKey, FIELD, holder)
+    return new Guard(leaseKey, FIELD, holder, List.of(key))
         .run(frame -> router.send(new Request(Request.Kind.WRITE, slot, frame, null)), commands);
   }
 
