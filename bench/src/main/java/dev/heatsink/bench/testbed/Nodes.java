@@ -13,7 +13,7 @@ public final class Nodes implements AutoCloseable {
   private final int originPort;
   private final List<Node> nodes = new CopyOnWriteArrayList<>();
 
-  /** Starts the nodes, and waits until they have equal numbers of slots. */
+  /** Starts the nodes, and waits until each knows that all have equal numbers of slots. */
   public Nodes(int originPort, int count) {
     this.originPort = originPort;
     try {
@@ -22,15 +22,17 @@ public final class Nodes implements AutoCloseable {
       }
       await("the ring to settle")
           .atMost(Duration.ofSeconds(30))
-          .until(() -> rows().stream().filter(row -> hasItsShare(row, count)).count() == count);
+          .until(() -> nodes.stream().allMatch(node -> isSettled(rows(node), count)));
     } catch (RuntimeException failure) {
       close();
       throw failure;
     }
   }
 
-  private static boolean hasItsShare(JsonNode row, int count) {
-    return row.path("slots").asInt() >= HashSlot.COUNT / count;
+  /** The dead nodes of an earlier tier on this origin are listed until their leases run out. */
+  private static boolean isSettled(List<JsonNode> rows, int count) {
+    return rows.size() == count
+        && rows.stream().allMatch(row -> row.path("slots").asInt() >= HashSlot.COUNT / count);
   }
 
   /** Starts another node, and returns once it is ready; its slots come after that. */
@@ -50,7 +52,7 @@ public final class Nodes implements AutoCloseable {
 
   /** Returns the loops that each member kept busy in its last report, in an order that holds. */
   public double[] loads() {
-    return rows().stream().mapToDouble(row -> row.path("load").asDouble()).toArray();
+    return rows(get(0)).stream().mapToDouble(row -> row.path("load").asDouble()).toArray();
   }
 
   /** Returns how many times a slot has changed its owner. */
@@ -58,8 +60,8 @@ public final class Nodes implements AutoCloseable {
     return (long) get(0).metric("heatsink_slot_moves_total");
   }
 
-  private List<JsonNode> rows() {
-    return get(0).json("/api/ring").path("nodes").valueStream().toList();
+  private static List<JsonNode> rows(Node node) {
+    return node.json("/api/ring").path("nodes").valueStream().toList();
   }
 
   @Override
