@@ -19,6 +19,8 @@
     <module>local-tier</module>
     <module>cli</module>
     <module>bench</module>
+    <module>spring-boot-starter</module>
+    <module>spring-boot-apps</module>
   </modules>
 
   <properties>
@@ -265,7 +267,7 @@
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.heatsink</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.heatsink</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>
