@@ -1,6 +1,7 @@
 package dev.heatsink.bench;
 
 import dev.heatsink.bench.ring.RingCommand;
+import dev.heatsink.bench.sdk.SdkCommand;
 import dev.heatsink.bench.sketch.SketchComparison;
 import dev.heatsink.bench.testbed.Program;
 import dev.heatsink.bench.testbed.Testbed;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ParseResult;
     subcommands = {
       ReplayCommand.class,
       RingCommand.class,
+      SdkCommand.class,
       SketchComparison.class,
       TierCommand.class
     })
