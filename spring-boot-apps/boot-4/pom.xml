@@ -16,7 +16,6 @@
   <version>0.1.0-SNAPSHOT</version>
 
   <properties>
-    <jar.skipIfEmpty>true</jar.skipIfEmpty>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -76,6 +75,7 @@
   </dependencies>
 
   <build>
+    <sourceDirectory>../src/main/java</sourceDirectory>
     <testSourceDirectory>../src/test/java</testSourceDirectory>
     <plugins>
       <plugin>

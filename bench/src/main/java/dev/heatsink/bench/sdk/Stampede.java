@@ -59,7 +59,7 @@ final class Stampede {
 
   private static Instance leased(Heatsink heatsink) {
     Cache<String> cache = heatsink.cache("", Codec.string()).build();
-    return (key, loader) -> cache.get(key, loader::apply);
+    return (key, loader) -> cache.get(key, loader);
   }
 
   private static Instance aside(RedisClient lettuce) {

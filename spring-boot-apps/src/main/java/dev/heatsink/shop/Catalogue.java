@@ -3,6 +3,7 @@ package dev.heatsink.shop;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.springframework.cache.annotation.CacheConfig;
 import org.springframework.cache.annotation.CacheEvict;
 import org.springframework.cache.annotation.CachePut;
@@ -14,12 +15,12 @@ import org.springframework.stereotype.Service;
 @CacheConfig(cacheNames = "products")
 class Catalogue {
   @Cacheable(key = "#p0")
-  public Product find(Object id, Supplier<Product> database) {
+  public @Nullable Product find(Object id, Supplier<Product> database) {
     return database.get();
   }
 
   @Cacheable(key = "#p0", sync = true)
-  public Product findOnce(String id, Callable<Product> database) throws Exception {
+  public @Nullable Product findOnce(String id, Callable<Product> database) throws Exception {
     return database.call();
   }
 
