@@ -18,7 +18,7 @@ class LayersTest {
               "admin",
               "embedded",
               "session",
-"salt",
+              "salt",
               "tier",
               "tier.placement",
               "heat",

@@ -1,6 +1,7 @@
 package dev.heatsink.admin;
 
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.salt.SaltException;
 import dev.heatsink.tier.Listing;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -10,7 +11,6 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
-import dev.heatsink.salt.SaltException;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -88,9 +88,19 @@ public final class AdminServer {
     } else if (request.path().equals("/api/salt")) {
       String asked = parameter(request, "ways", "0");
       int ways = asked.matches("\\d{1,4}") ? Integer.parseInt(asked) : -1;
-      report(request, "salted", node.saltKeeper().salt(parameter(request, "key", ""), ways).thenApply(salt -> new JsonObject().put("ways", salt.ways())));
+      report(
+          request,
+          "salted",
+          node.saltKeeper()
+              .salt(parameter(request, "key", ""), ways)
+              .thenApply(salt -> new JsonObject().put("ways", salt.ways())));
     } else if (request.path().equals("/api/fold")) {
-      report(request, "folded", node.saltKeeper().fold(parameter(request, "key", "")).thenApply(was -> new JsonObject().put("wasSalted", was)));
+      report(
+          request,
+          "folded",
+          node.saltKeeper()
+              .fold(parameter(request, "key", ""))
+              .thenApply(was -> new JsonObject().put("wasSalted", was)));
     } else {
       List<Listing> named = node.tier().find(parameter(request, "node", ""));
       switch (named.size()) {
@@ -118,11 +128,17 @@ public final class AdminServer {
             });
   }
 
-  private static void report(HttpServerRequest request, String what, CompletableFuture<JsonObject> work) {
+  private static void report(
+      HttpServerRequest request, String what, CompletableFuture<JsonObject> work) {
     Future.fromCompletionStage(work, Vertx.currentContext())
         .onSuccess(result -> respond(request, 200, JSON, result.encode() + "\n"))
         .onFailure(
-            failure -> respond(request, 409, TEXT, "The key cannot be " + what + ": " + SaltException.reasonOf(failure) + "\n"));
+            failure ->
+                respond(
+                    request,
+                    409,
+                    TEXT,
+                    "The key cannot be " + what + ": " + SaltException.reasonOf(failure) + "\n"));
   }
 
   /** Gives one char for each byte, as a key may be any bytes. */
@@ -147,7 +163,11 @@ public final class AdminServer {
               .put("readsPerSecond", Math.round(key.readsPerSecond()))
               .put("writesPerSecond", Math.round(key.writesPerSecond()))
               .put("bytesPerSecond", Math.round(key.bytesPerSecond()))
-              .put("treatment", node.salts().lists(key.key()) ? "salted" : key.treatment().name().toLowerCase(Locale.ROOT)));
+              .put(
+                  "treatment",
+                  node.salts().lists(key.key())
+                      ? "salted"
+                      : key.treatment().name().toLowerCase(Locale.ROOT)));
     }
     return array.encode() + "\n";
   }

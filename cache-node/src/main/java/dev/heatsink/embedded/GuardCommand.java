@@ -2,9 +2,9 @@ package dev.heatsink.embedded;
 
 import static dev.heatsink.embedded.Operation.Kind.GROW;
 
+import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Resp;
-import dev.heatsink.core.link.Guard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +34,8 @@ final class GuardCommand {
     if (operations.stream().anyMatch(GuardCommand::isForbidden)) {
       throw new CommandError("ERR This Redis command is not allowed from script");
     }
-    HashValue hash = call.database().getOrEmpty(call.key(FIRST_KEY), HashValue.class, HashValue::new);
+    HashValue hash =
+        call.database().getOrEmpty(call.key(FIRST_KEY), HashValue.class, HashValue::new);
     String found = Objects.requireNonNullElse(hash.get(call.text(field)), "");
     if (!found.equals(call.text(field + 1))) {
       call.reply().bulk(found);

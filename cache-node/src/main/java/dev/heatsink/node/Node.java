@@ -114,14 +114,13 @@ public final class Node implements AutoCloseable {
 
   static Vertx newVertx(int loops) {
     return Vertx.builder()
-            .with(
-                new VertxOptions()
-                    .setEventLoopPoolSize(loops)
-                    .setFileSystemOptions(
-                        new FileSystemOptions().setClassPathResolvingEnabled(false)))
-            // Lettuce's channels run on these loops, so the transport has to be its choice.
-            .withTransport(EpollProvider.isAvailable() ? Transport.EPOLL : Transport.NIO)
-            .build();
+        .with(
+            new VertxOptions()
+                .setEventLoopPoolSize(loops)
+                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false)))
+        // Lettuce's channels run on these loops, so the transport has to be its choice.
+        .withTransport(EpollProvider.isAvailable() ? Transport.EPOLL : Transport.NIO)
+        .build();
   }
 
   static <T> Future<T> cannotListen(String host, int port, String option, Throwable cause) {

@@ -39,7 +39,8 @@ public final class Rollback {
           .thenCompose(folding -> folding)
           .join();
     } catch (CompletionException failure) {
-      throw new StartException("cannot fold at " + uri + ": " + SaltException.reasonOf(failure), failure);
+      throw new StartException(
+          "cannot fold at " + uri + ": " + SaltException.reasonOf(failure), failure);
     } finally {
       dialer.close();
       vertx.close().await();

@@ -10,17 +10,17 @@ import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.Courier;
-import dev.heatsink.salt.Keeper;
-import dev.heatsink.salt.Salts;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import dev.heatsink.origin.OriginMonitor;
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.salt.Keeper;
+import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -103,7 +103,11 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   }
 
   Future<Void> whenDrained() {
-    return keeper.whenDrained().compose(drained -> briefly(saltKeeper.settle().thenCompose(earlier -> saltKeeper.settle()))).mapEmpty();
+    return keeper
+        .whenDrained()
+        .compose(
+            drained -> briefly(saltKeeper.settle().thenCompose(earlier -> saltKeeper.settle())))
+        .mapEmpty();
   }
 
   private Future<?> briefly(CompletableFuture<?> work) {

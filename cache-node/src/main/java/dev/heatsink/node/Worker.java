@@ -12,9 +12,9 @@ import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Atlas;
+import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.origin.Origins;
-import dev.heatsink.origin.Courier;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Protocol;
 import dev.heatsink.salt.Salts;
@@ -100,7 +100,10 @@ final class Worker extends VerticleBase {
     Protocol protocol = new Protocol(courier::ask);
     Settler settler = new Settler(loop, salts, protocol);
     Adder adder = new Adder(loop, salts, protocol, courier);
-    Sessions sessions = new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, null);
+    Sessions sessions =
+        new Sessions(
+            loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board,
+            null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());

@@ -20,8 +20,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Takes commands that the node composes to whichever primary has their slot, in no particular order.
- * A loop owns it, and its futures complete there, or fail with a {@link LinkException}.
+ * Takes commands that the node composes to whichever primary has their slot, in no particular
+ * order. A loop owns it, and its futures complete there, or fail with a {@link LinkException}.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class Courier {
@@ -147,7 +147,8 @@ public final class Courier {
       loop.executor().schedule(() -> paused.complete(true), pause, TimeUnit.MILLISECONDS);
       Address target = redirection.target();
       return paused.thenCompose(
-          over -> target == null ? toOwner() : to(target, redirection.kind() == Redirection.Kind.ASK));
+          over ->
+              target == null ? toOwner() : to(target, redirection.kind() == Redirection.Kind.ASK));
     }
   }
 }

@@ -11,7 +11,8 @@ public record Add(Kind kind, String key, String field, long amount) {
   /** Keeps the sub-keys' totals far from overflow. */
   private static final long MOST = Integer.MAX_VALUE;
 
-  private static final Set<String> INCREMENTS = Set.of("incr", "decr", "incrby", "decrby", "hincrby", "zincrby");
+  private static final Set<String> INCREMENTS =
+      Set.of("incr", "decr", "incrby", "decrby", "hincrby", "zincrby");
 
   public static boolean isIncrement(Spec spec) {
     return INCREMENTS.contains(spec.name());
@@ -34,6 +35,7 @@ public record Add(Kind kind, String key, String field, long amount) {
   }
 
   private static Add of(Kind kind, Command command, int field, int amount) {
-    return new Add(kind, command.text(1), field == 0 ? "" : command.text(field), command.number(amount));
+    return new Add(
+        kind, command.text(1), field == 0 ? "" : command.text(field), command.number(amount));
   }
 }

@@ -2,9 +2,9 @@ package dev.heatsink.salt;
 
 import dev.heatsink.command.Spec;
 import dev.heatsink.core.link.Identity;
-import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
@@ -24,9 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Takes one loop's salted adds to the sub-keys, each in turn. What the loop reads together goes as
  * one batch.
  *
- * <p>Sub-keys are written as the node's own user. So a client's add goes to one only while the origin
- * has let that client's user add to the key itself within the last second, and twice a second one
- * goes there, as a scout.
+ * <p>Sub-keys are written as the node's own user. So a client's add goes to one only while the
+ * origin has let that client's user add to the key itself within the last second, and twice a
+ * second one goes there, as a scout.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class Adder {
@@ -72,8 +72,8 @@ public final class Adder {
   }
 
   /**
-   * Returns whether an increment fits an open salt, or a {@code PEXPIRE NX} is for a salted key that
-   * has its TTL. Left to itself, the latter would keep the key's primary as busy as before.
+   * Returns whether an increment fits an open salt, or a {@code PEXPIRE NX} is for a salted key
+   * that has its TTL. Left to itself, the latter would keep the key's primary as busy as before.
    */
   public boolean takes(Command command, Spec spec) {
     Listed listed = salts.view().size() == 0 || command.count() < 2 ? null : open(command.text(1));

@@ -75,8 +75,10 @@ public final class Keeper {
 
   /** Renews the lease. It never fails. */
   public CompletableFuture<?> readRegistry() {
-    List<String> copies = Registry.COPIES.subList(0, courier.layout().isCluster() ? Registry.COPIES.size() : 1);
-    return CompletableFuture.anyOf(copies.stream().map(this::read).toArray(CompletableFuture<?>[]::new));
+    List<String> copies =
+        Registry.COPIES.subList(0, courier.layout().isCluster() ? Registry.COPIES.size() : 1);
+    return CompletableFuture.anyOf(
+        copies.stream().map(this::read).toArray(CompletableFuture<?>[]::new));
   }
 
   /** Settles the adds that this node has made. It never fails. */
@@ -120,14 +122,16 @@ public final class Keeper {
   }
 
   private static boolean cannotHaveSalts(Throwable failure) {
-    return SaltException.isDenial(failure) || SaltException.reasonOf(failure).startsWith("WRONGTYPE");
+    return SaltException.isDenial(failure)
+        || SaltException.reasonOf(failure).startsWith("WRONGTYPE");
   }
 
   private void learn(String copy, List<String> descriptions, long sentAt) {
     Set<String> unreadable = new HashSet<>();
     for (String description : descriptions) {
       try {
-        watches.computeIfAbsent(description, text -> new Watch(loop, courier::ask, Salt.parse(text)));
+        watches.computeIfAbsent(
+            description, text -> new Watch(loop, courier::ask, Salt.parse(text)));
       } catch (SaltException foreign) {
         unreadable.add(Salt.keyIn(description));
       }
@@ -162,7 +166,9 @@ public final class Keeper {
     adds.forEach(
         (key, count) -> {
           int rate = Math.min(count, lastAdds.getOrDefault(key, 0));
-          if (rate >= HOT_ADDS_PER_SECOND && salts.view().find(key) == null && !restingUntil.containsKey(key)) {
+          if (rate >= HOT_ADDS_PER_SECOND
+              && salts.view().find(key) == null
+              && !restingUntil.containsKey(key)) {
             restingUntil.put(key, loop.now() + REST_NANOS);
             split(key, waysFor(rate), false).whenComplete(Keeper::log);
           }
@@ -178,7 +184,8 @@ public final class Keeper {
 
   private CompletableFuture<Salt> split(String key, int ways, boolean manual) {
     return watches.size() >= MOST_SALTS
-        ? failedFuture(new SaltException("the origin has " + MOST_SALTS + " salts, the most it may"))
+        ? failedFuture(
+            new SaltException("the origin has " + MOST_SALTS + " salts, the most it may"))
         : splitter.split(key, ways, manual);
   }
 

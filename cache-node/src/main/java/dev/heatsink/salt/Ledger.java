@@ -52,7 +52,9 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
         || IntStream.range(0, subKeys.size()).anyMatch(this::hasLostAdds)
         || record.size() > MOST_FIELDS
         || record.keySet().stream()
-            .anyMatch(name -> name.matches("(?s)\\d+\\+.*") && Math.abs(number(record, name)) > MOST_TOTAL);
+            .anyMatch(
+                name ->
+                    name.matches("(?s)\\d+\\+.*") && Math.abs(number(record, name)) > MOST_TOTAL);
   }
 
   /**
@@ -68,9 +70,13 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
     for (int way = 0; way < subKeys.size(); way++) {
       for (Map.Entry<String, String> total : subKeys.get(way).entrySet()) {
         String name = total.getKey();
-        long news = name.startsWith(TOTAL) ? Long.parseLong(total.getValue()) - number(record, way + name) : 0;
+        long news =
+            name.startsWith(TOTAL)
+                ? Long.parseLong(total.getValue()) - number(record, way + name)
+                : 0;
         if (news != 0) {
-          List<String> add = salt.kind().add(salt.key(), name.substring(TOTAL.length()), Long.toString(news));
+          List<String> add =
+              salt.kind().add(salt.key(), name.substring(TOTAL.length()), Long.toString(news));
           List<String> note = note(way + name, total.getValue());
           commands.addAll(dropping ? List.of(note, add) : List.of(add, note));
         }

@@ -54,7 +54,9 @@ public final class Protocol {
             made ->
                 made
                     ? registry.publish(salt).thenApply(done -> true)
-                    : cleanUp(salt).thenCompose(done -> failedFuture(new SaltException("it is salted already"))));
+                    : cleanUp(salt)
+                        .thenCompose(
+                            done -> failedFuture(new SaltException("it is salted already"))));
   }
 
   /**
@@ -75,7 +77,9 @@ public final class Protocol {
                             subKey ->
                                 store.runIf(
                                     new Guard(subKey, STATE, NEW),
-                                    List.of(life(subKey, lifeMillis), List.of("HSET", subKey, STATE, OPEN))))));
+                                    List.of(
+                                        life(subKey, lifeMillis),
+                                        List.of("HSET", subKey, STATE, OPEN))))));
   }
 
   /** Adds to a sub-key's fields, or gives false if it is not open, and has taken nothing. */
@@ -83,11 +87,14 @@ public final class Protocol {
     String subKey = salt.subKey(way);
     List<List<String>> commands = new ArrayList<>();
     commands.add(List.of("HINCRBY", subKey, BATCHES, "1"));
-    amounts.forEach((field, sum) -> commands.add(List.of("HINCRBY", subKey, TOTAL + field, sum.toString())));
+    amounts.forEach(
+        (field, sum) -> commands.add(List.of("HINCRBY", subKey, TOTAL + field, sum.toString())));
     return store.runIf(new Guard(subKey, STATE, OPEN), commands);
   }
 
-  /** Puts into a key every add acknowledged before this call, and gives what it read of its salt. */
+  /**
+   * Puts into a key every add acknowledged before this call, and gives what it read of its salt.
+   */
   CompletableFuture<Optional<Ledger>> settle(String key) {
     return settle(key, null, false);
   }
@@ -103,7 +110,8 @@ public final class Protocol {
   public CompletableFuture<Integer> foldAll() {
     return registry
         .readAll()
-        .thenCompose(descriptions -> Store.all(descriptions.stream().map(Salt::parse).map(this::fold)))
+        .thenCompose(
+            descriptions -> Store.all(descriptions.stream().map(Salt::parse).map(this::fold)))
         .thenApply(List::size);
   }
 
@@ -121,7 +129,8 @@ public final class Protocol {
         .thenApply(done -> true);
   }
 
-  private CompletableFuture<Optional<Ledger>> settle(String key, @Nullable Ledger wanted, boolean dropping) {
+  private CompletableFuture<Optional<Ledger>> settle(
+      String key, @Nullable Ledger wanted, boolean dropping) {
     return store
         .hash(Salt.recordOf(key))
         .thenCompose(
@@ -132,11 +141,13 @@ public final class Protocol {
               if (wanted != null && wanted.isCoveredBy(record)) {
                 return completedFuture(Optional.of(wanted));
               }
-              return read(record).thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted, dropping));
+              return read(record)
+                  .thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted, dropping));
             });
   }
 
-  private CompletableFuture<Optional<Ledger>> apply(Ledger ledger, Ledger wanted, boolean dropping) {
+  private CompletableFuture<Optional<Ledger>> apply(
+      Ledger ledger, Ledger wanted, boolean dropping) {
     if (ledger.isCoveredBy(ledger.record())) {
       return completedFuture(Optional.of(ledger));
     }
@@ -165,7 +176,10 @@ public final class Protocol {
                       });
             })
         .thenCompose(
-            outcome -> outcome == Outcome.DONE ? completedFuture(true) : settleLast(salt, outcome == Outcome.UNFIT));
+            outcome ->
+                outcome == Outcome.DONE
+                    ? completedFuture(true)
+                    : settleLast(salt, outcome == Outcome.UNFIT));
   }
 
   private enum Outcome {
@@ -207,7 +221,8 @@ public final class Protocol {
   private CompletableFuture<Boolean> createHash(String name, List<String> fields) {
     List<String> write = new ArrayList<>(List.of("HSET", name));
     write.addAll(fields);
-    return store.runIf(new Guard(name, SALT, ""), List.of(write, List.of("PEXPIRE", name, UNOPENED_MILLIS)));
+    return store.runIf(
+        new Guard(name, SALT, ""), List.of(write, List.of("PEXPIRE", name, UNOPENED_MILLIS)));
   }
 
   private static List<String> life(String name, long millis) {

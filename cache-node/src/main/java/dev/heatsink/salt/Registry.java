@@ -8,14 +8,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
- * The list of an origin's salts, for nodes of all tiers. It does not expire with the directory, as a
- * salt may hold adds when every node is gone. It has three copies, far apart in the slots: a salt is
- * published once it is in all, so a node that can read any one knows of it.
+ * The list of an origin's salts, for nodes of all tiers. It does not expire with the directory, as
+ * a salt may hold adds when every node is gone. It has three copies, far apart in the slots: a salt
+ * is published once it is in all, so a node that can read any one knows of it.
  */
 final class Registry {
   static final List<String> COPIES =
       Stream.of(1, 3, 5)
-          .map(sixths -> Housekeeping.RESERVED + HashSlot.tagFor(sixths * HashSlot.COUNT / 6) + ":salts")
+          .map(
+              sixths ->
+                  Housekeeping.RESERVED + HashSlot.tagFor(sixths * HashSlot.COUNT / 6) + ":salts")
           .toList();
 
   private final Store store;
@@ -25,7 +27,8 @@ final class Registry {
   }
 
   CompletableFuture<?> publish(Salt salt) {
-    return Store.all(COPIES.stream().map(copy -> store.run("HSET", copy, salt.generation(), salt.describe())));
+    return Store.all(
+        COPIES.stream().map(copy -> store.run("HSET", copy, salt.generation(), salt.describe())));
   }
 
   CompletableFuture<?> withdraw(Salt salt) {
@@ -40,11 +43,14 @@ final class Registry {
             all ->
                 copies.stream().allMatch(CompletableFuture::isCompletedExceptionally)
                     ? copies.get(0)
-                    : CompletableFuture.completedFuture(all.stream().flatMap(List::stream).distinct().toList()));
+                    : CompletableFuture.completedFuture(
+                        all.stream().flatMap(List::stream).distinct().toList()));
   }
 
   /** Gives the descriptions in one copy. */
   CompletableFuture<List<String>> read(String copy) {
-    return store.run("HVALS", copy).thenApply(all -> all.elements().stream().map(Reply::text).toList());
+    return store
+        .run("HVALS", copy)
+        .thenApply(all -> all.elements().stream().map(Reply::text).toList());
   }
 }

@@ -47,7 +47,8 @@ public record Salt(String key, Kind kind, String generation, List<Integer> slots
 
   String describe() {
     String places = slots.stream().map(String::valueOf).collect(Collectors.joining(","));
-    return String.join(" ", FORMAT, kind.name(), generation, places, manual ? "manual" : "auto", key);
+    return String.join(
+        " ", FORMAT, kind.name(), generation, places, manual ? "manual" : "auto", key);
   }
 
   public int ways() {

@@ -87,7 +87,9 @@ final class Splitter {
             text -> {
               byte[] digits = text.bytes();
               long value = Resp.parseLong(digits, 0, digits.length);
-              require(value > -MOST_VALUE && value < MOST_VALUE, "it is no integer, or close to overflow");
+              require(
+                  value > -MOST_VALUE && value < MOST_VALUE,
+                  "it is no integer, or close to overflow");
             });
   }
 
@@ -105,7 +107,9 @@ final class Splitter {
         .run("PTTL", key)
         .thenApply(
             ttl -> {
-              require(ttl.integer() == -1 || ttl.integer() >= LEAST_TTL_MILLIS, "it is close to expiry");
+              require(
+                  ttl.integer() == -1 || ttl.integer() >= LEAST_TTL_MILLIS,
+                  "it is close to expiry");
               return ttl.integer() - AHEAD_MILLIS;
             });
   }

@@ -47,7 +47,9 @@ final class Watch {
     return over;
   }
 
-  /** Notes a reading of the registry that lacks the salt. Nodes that start now would not know it. */
+  /**
+   * Notes a reading of the registry that lacks the salt. Nodes that start now would not know it.
+   */
   void missingFromRegistryAt(long sentAt) {
     unlisted |= openedAt != 0 && sentAt > openedAt;
   }
@@ -67,7 +69,8 @@ final class Watch {
     return visit;
   }
 
-  private CompletableFuture<Boolean> staysSalted(Optional<Ledger> read, long sentAt, boolean reviewing) {
+  private CompletableFuture<Boolean> staysSalted(
+      Optional<Ledger> read, long sentAt, boolean reviewing) {
     Ledger ledger = read.filter(found -> found.salt().equals(listed.salt)).orElse(null);
     if (ledger == null || ledger.isSpent() || unlisted) {
       return completedFuture(false);
@@ -80,7 +83,8 @@ final class Watch {
       return completedFuture(true);
     }
     boolean cool = hasCooled(ledger, sentAt);
-    return Store.all(Stream.of(listed.salt.key(), listed.salt.record()).map(key -> store.run("PTTL", key)))
+    return Store.all(
+            Stream.of(listed.salt.key(), listed.salt.record()).map(key -> store.run("PTTL", key)))
         .thenApply(
             ttls -> {
               listed.expires = ttls.get(0).integer() > 0;
@@ -98,7 +102,8 @@ final class Watch {
     coolSeconds = pays ? 0 : coolSeconds + 1;
     batches = ledger.batches();
     reviewedAt = now;
-    return coolSeconds > COOL_SECONDS && (!listed.salt.manual() || now - firstSeenAt > MANUAL_NANOS);
+    return coolSeconds > COOL_SECONDS
+        && (!listed.salt.manual() || now - firstSeenAt > MANUAL_NANOS);
   }
 
   private CompletableFuture<Boolean> fold() {

@@ -47,7 +47,9 @@ final class Amendments {
   /** By place in the open transaction. */
   private Map<Integer, Amendment> queued = new HashMap<>();
 
-  /** How many of the node's keys are there, to be asked straight after the next command that runs. */
+  /**
+   * How many of the node's keys are there, to be asked straight after the next command that runs.
+   */
   private @Nullable CompletableFuture<Long> hidden;
 
   private boolean queueing;

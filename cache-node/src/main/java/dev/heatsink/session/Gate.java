@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops the requests that the node answers itself: those that name its own keys, QUIT, HEATSINK, and
- * on the cluster port those that concern the ring. Such a request waits until all before it are
+ * Stops the requests that the node answers itself: those that name its own keys, QUIT, HEATSINK,
+ * and on the cluster port those that concern the ring. Such a request waits until all before it are
  * answered.
  */
 final class Gate implements ObjIntConsumer<Command> {
@@ -71,7 +71,9 @@ final class Gate implements ObjIntConsumer<Command> {
       wroteAt = shared.loop().now();
     }
     if (route == Route.KEEP && command.is(0, SdkCommand.NAME) && !dispatcher.isTunnel()) {
-      return inFlight(dispatcher) == 0 && knowsAdmission(start) && answerSdk(dispatcher, command, spec, start);
+      return inFlight(dispatcher) == 0
+          && knowsAdmission(start)
+          && answerSdk(dispatcher, command, spec, start);
     }
     Reply own = ring == null ? null : ringReply(ring.get(), command, spec);
     if (own != null && (inFlight(dispatcher) > 0 || !knowsAdmission(start))) {

@@ -8,8 +8,8 @@ import dev.heatsink.salt.Adder;
 import dev.heatsink.session.Requests.Request;
 
 /**
- * Takes the SDK's adds for salted keys past the dispatcher, to the {@link Adder}. Only one of the two
- * has requests in flight at a time, which keeps the replies in order.
+ * Takes the SDK's adds for salted keys past the dispatcher, to the {@link Adder}. Only one of the
+ * two has requests in flight at a time, which keeps the replies in order.
  */
 final class SaltedAdds {
   private final Sessions shared;

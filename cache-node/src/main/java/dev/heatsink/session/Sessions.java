@@ -36,7 +36,8 @@ public record Sessions(
     @Nullable Supplier<ClusterView> ring) {
 
   public Sessions onClusterPort(Supplier<ClusterView> view) {
-    return new Sessions(loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, view);
+    return new Sessions(
+        loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, view);
   }
 
   /** Starts a session for a new client. */

@@ -66,7 +66,8 @@ class Front implements AutoCloseable {
   }
 
   HttpResponse<String> post(String path) {
-    return send(requestFor(path).header("X-Heatsink-Admin", "1").POST(HttpRequest.BodyPublishers.noBody()));
+    return send(
+        requestFor(path).header("X-Heatsink-Admin", "1").POST(HttpRequest.BodyPublishers.noBody()));
   }
 
   private HttpRequest.Builder requestFor(String path) {

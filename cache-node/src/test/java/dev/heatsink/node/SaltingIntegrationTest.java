@@ -39,7 +39,8 @@ class SaltingIntegrationTest extends OnSharedCluster {
     eventually().until(() -> count(total, repeat(adder, 100, "INCRBY views 1")).contains(SALTED));
     assertThat(onEveryPrimary("KEYS heatsink:*#*.?")).allMatch(keys -> keys.startsWith("*1\r\n"));
     assertThat(front.get("/api/hot-keys").body()).contains("\"salted\"");
-    assertThat(pipeline(client, "KEYS *", "DBSIZE", "RANDOMKEY")).containsExactly(bulks("views"), integer(1), bulk("views"));
+    assertThat(pipeline(client, "KEYS *", "DBSIZE", "RANDOMKEY"))
+        .containsExactly(bulks("views"), integer(1), bulk("views"));
 
     count(total, repeat(adder, 100, "INCRBY views 1"));
     eventually().alias("a settle").until(() -> number(onOwner("GET views")) == total[0]);
@@ -60,9 +61,20 @@ class SaltingIntegrationTest extends OnSharedCluster {
 
       for (int i = 1; i <= 40; i++) {
         other.copy(reader, "GET views");
-        run(adder, "INCRBY views -2", "HINCRBY likes a 1", "ZINCRBY board 1 ann", "ZINCRBY board 1 bob");
-        assertThat(pipeline(reader, "INCR views", "MGET views", "HGET likes a", "ZMSCORE board ann bob"))
-            .containsExactly(integer(views - i), bulks("" + (views - i)), bulk("" + (likes + i)), bulks("" + (points + i), "" + i));
+        run(
+            adder,
+            "INCRBY views -2",
+            "HINCRBY likes a 1",
+            "ZINCRBY board 1 ann",
+            "ZINCRBY board 1 bob");
+        assertThat(
+                pipeline(
+                    reader, "INCR views", "MGET views", "HGET likes a", "ZMSCORE board ann bob"))
+            .containsExactly(
+                integer(views - i),
+                bulks("" + (views - i)),
+                bulk("" + (likes + i)),
+                bulks("" + (points + i), "" + i));
       }
       assertThat(other.metric("heatsink_salts")).isEqualTo(3);
     }
@@ -81,7 +93,8 @@ class SaltingIntegrationTest extends OnSharedCluster {
     long renamed = addUntilSalted("INCRBY {r}name 1");
     run(client, "RENAME {r}name {r}new");
     long scripted = addUntilSalted("INCRBY script 1");
-    assertThat(call(client, "EVAL return(redis.call('getdel',KEYS[1])) 1 script")).isEqualTo(bulk("" + scripted));
+    assertThat(call(client, "EVAL return(redis.call('getdel',KEYS[1])) 1 script"))
+        .isEqualTo(bulk("" + scripted));
     long queued = addUntilSalted("INCRBY multi 1");
     run(client, "MULTI", "GET multi");
     run(adder, "INCRBY multi 1");
@@ -135,7 +148,8 @@ class SaltingIntegrationTest extends OnSharedCluster {
       RawClient reader = front.connect();
       run(reader, "AUTH reader secret", "HEATSINK HELLO 1 ADDS");
 
-      assertThat(repeat(reader, 50, "INCRBY views 1")).allMatch(reply -> reply.startsWith("-NOPERM"));
+      assertThat(repeat(reader, 50, "INCRBY views 1"))
+          .allMatch(reply -> reply.startsWith("-NOPERM"));
       assertThat(number(call(reader, "GET views"))).isEqualTo(total);
     } finally {
       onEveryPrimary("ACL DELUSER reader");
@@ -159,12 +173,15 @@ class SaltingIntegrationTest extends OnSharedCluster {
   void keysThatAreUnfitAreRefusedWithTheReason() {
     run(client, "SET text a", "SET huge 9000000000000000000", "SET brief 1 EX 5", "RPUSH list a");
 
-    assertThat(Stream.of("absent", "text", "huge", "brief", "list", "heatsink:directory", "text&ways=1")
-            .map(key -> front.post("/api/salt?key=" + key)))
+    assertThat(
+            Stream.of(
+                    "absent", "text", "huge", "brief", "list", "heatsink:directory", "text&ways=1")
+                .map(key -> front.post("/api/salt?key=" + key)))
         .allMatch(response -> response.statusCode() == 409)
         .extracting(HttpResponse::body)
         .zipSatisfy(
-            List.of("no such key", "no integer", "overflow", "expiry", "a list", "reserved", "ways"),
+            List.of(
+                "no such key", "no integer", "overflow", "expiry", "a list", "reserved", "ways"),
             (body, reason) -> assertThat(body).contains(reason));
   }
 
@@ -192,7 +209,8 @@ class SaltingIntegrationTest extends OnSharedCluster {
   }
 
   private void awaitNoSalts() {
-    eventually().untilAsserted(() -> assertThat(onEveryPrimary("KEYS heatsink:{*")).containsOnly(bulks()));
+    eventually()
+        .untilAsserted(() -> assertThat(onEveryPrimary("KEYS heatsink:{*")).containsOnly(bulks()));
     eventually().until(() -> front.metric("heatsink_salts") == 0);
   }
 }

@@ -22,8 +22,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * Nodes split, add, read and fold at once on a real Redis. A seed chooses whose command runs next,
- * and at every command whether its sender pauses or crashes, before it runs or after. The n-th add is
- * of 4ⁿ, so each digit of the total says how often one add was counted.
+ * and at every command whether its sender pauses or crashes, before it runs or after. The n-th add
+ * is of 4ⁿ, so each digit of the total says how often one add was counted.
  */
 class ProtocolIntegrationTest {
   private static final String KEY = "views";
@@ -36,7 +36,8 @@ class ProtocolIntegrationTest {
   @ParameterizedTest
   @EnumSource
   void everyAcknowledgedAddIsSeenExactlyOnce(Kind kind) {
-    List<Run> runs = LongStream.range(0, SEEDS).mapToObj(seed -> new Run(kind, seed, true).play()).toList();
+    List<Run> runs =
+        LongStream.range(0, SEEDS).mapToObj(seed -> new Run(kind, seed, true).play()).toList();
 
     assertThat(runs.stream().mapToInt(run -> run.salted).sum()).isGreaterThan(3 * SEEDS);
     assertThat(runs.stream().mapToInt(run -> run.crashes).sum()).isGreaterThan(3 * SEEDS);
@@ -45,7 +46,10 @@ class ProtocolIntegrationTest {
 
   @Test
   void theModelCatchesASettleWithoutItsGuard() {
-    assertThatThrownBy(() -> LongStream.range(0, SEEDS).forEach(seed -> new Run(Kind.STRING, seed, false).play()))
+    assertThatThrownBy(
+            () ->
+                LongStream.range(0, SEEDS)
+                    .forEach(seed -> new Run(Kind.STRING, seed, false).play()))
         .isInstanceOf(AssertionError.class)
         .hasMessageContaining("times add");
   }
@@ -55,14 +59,16 @@ class ProtocolIntegrationTest {
     redis.call("HELLO", "3");
     redis.call("FLUSHALL");
     redis.call("HSET", KEY, "b", "text");
-    Protocol protocol = new Protocol((slot, command) -> CompletableFuture.completedFuture(execute(command)));
+    Protocol protocol =
+        new Protocol((slot, command) -> CompletableFuture.completedFuture(execute(command)));
     Salt salt = new Salt(KEY, Kind.HASH, "g", List.of(1, 2), false);
     protocol.create(salt).thenCompose(made -> protocol.open(salt, -1)).join();
     protocol.add(salt, 0, Map.of("a", 1L, "b", 2L, "c", 3L)).join();
 
     assertThat(protocol.fold(KEY).join()).isTrue();
 
-    assertThat(redis.call("HMGET", KEY, "a", "b", "c")).isEqualTo(RawClient.encode(List.of("1", "text", "3")));
+    assertThat(redis.call("HMGET", KEY, "a", "b", "c"))
+        .isEqualTo(RawClient.encode(List.of("1", "text", "3")));
     assertThat(redis.call("DBSIZE")).isEqualTo(":1\r\n");
   }
 
@@ -111,21 +117,29 @@ class ProtocolIntegrationTest {
       }
       finishSteps();
       faulty = false;
-      CompletableFuture<?> rolledBack = protocol.foldAll().thenCompose(folded -> judge(acknowledged));
+      CompletableFuture<?> rolledBack =
+          protocol.foldAll().thenCompose(folded -> judge(acknowledged));
       finishSteps();
       assertThat(rolledBack).isDone();
       checks.add(rolledBack);
       checks.stream().filter(CompletableFuture::isCompletedExceptionally).forEach(this::rethrow);
-      String lasting = "local n = 0 for _, k in ipairs(redis.call('keys', 'heatsink:*')) do"
-          + " if redis.call('pttl', k) < 0 then n = n + 1 end end return n";
-      assertThat(redis.call("EVAL", lasting, "0")).as("keys left by seed %d", seed).isEqualTo(":0\r\n");
+      String lasting =
+          "local n = 0 for _, k in ipairs(redis.call('keys', 'heatsink:*')) do"
+              + " if redis.call('pttl', k) < 0 then n = n + 1 end end return n";
+      assertThat(redis.call("EVAL", lasting, "0"))
+          .as("keys left by seed %d", seed)
+          .isEqualTo(":0\r\n");
       return this;
     }
 
     private void begin() {
       switch (random.nextInt(16)) {
         case 0 -> checks.add(protocol.fold(KEY));
-        case 1 -> known.stream().skip(random.nextInt(1 + known.size())).findFirst().ifPresent(protocol::fold);
+        case 1 ->
+            known.stream()
+                .skip(random.nextInt(1 + known.size()))
+                .findFirst()
+                .ifPresent(protocol::fold);
         case 2, 3, 4 -> split();
         case 5, 6, 7, 8, 9 -> read();
         default -> add(adds++);
@@ -134,7 +148,10 @@ class ProtocolIntegrationTest {
 
     private void split() {
       Salt salt = new Salt(KEY, kind, "g" + splits++, List.of(1, 2), false);
-      protocol.create(salt).thenRun(() -> known.add(salt)).thenCompose(made -> protocol.open(salt, -1));
+      protocol
+          .create(salt)
+          .thenRun(() -> known.add(salt))
+          .thenCompose(made -> protocol.open(salt, -1));
     }
 
     private void add(int index) {
@@ -142,13 +159,18 @@ class ProtocolIntegrationTest {
       CompletableFuture<Boolean> taken =
           known.isEmpty()
               ? CompletableFuture.completedFuture(false)
-              : protocol.add(known.get(known.size() - 1), random.nextInt(2), Map.of(kind == Kind.STRING ? "" : "f", amount));
+              : protocol.add(
+                  known.get(known.size() - 1),
+                  random.nextInt(2),
+                  Map.of(kind == Kind.STRING ? "" : "f", amount));
       checks.add(
           taken
               .thenCompose(
                   inSubKey -> {
                     salted += inSubKey ? 1 : 0;
-                    return inSubKey ? CompletableFuture.completedFuture(null) : run(kind.add(KEY, "f", "" + amount));
+                    return inSubKey
+                        ? CompletableFuture.completedFuture(null)
+                        : run(kind.add(KEY, "f", "" + amount));
                   })
               .thenRun(() -> acknowledged.set(index)));
     }

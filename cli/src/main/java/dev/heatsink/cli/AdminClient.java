@@ -49,12 +49,15 @@ final class AdminClient {
 
   /** Has a key salted, and returns its ways. With 0, the node chooses them. */
   int salt(String key, int ways) {
-    return request("POST", "/api/salt?ways=" + ways + "&key=" + URLEncoder.encode(key, UTF_8), "ways").getInteger("ways");
+    return request(
+            "POST", "/api/salt?ways=" + ways + "&key=" + URLEncoder.encode(key, UTF_8), "ways")
+        .getInteger("ways");
   }
 
   /** Has a key folded, and returns whether it was salted. */
   boolean fold(String key) {
-    return request("POST", "/api/fold?key=" + URLEncoder.encode(key, UTF_8), "wasSalted").getBoolean("wasSalted");
+    return request("POST", "/api/fold?key=" + URLEncoder.encode(key, UTF_8), "wasSalted")
+        .getBoolean("wasSalted");
   }
 
   static List<JsonObject> nodesOf(JsonObject ring) {

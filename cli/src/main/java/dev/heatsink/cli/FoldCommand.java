@@ -12,7 +12,9 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Ends one salt through a node, or all of them without one. */
-@Command(name = "fold", description = "Put a salted key's adds back into it, and delete its sub-keys.")
+@Command(
+    name = "fold",
+    description = "Put a salted key's adds back into it, and delete its sub-keys.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class FoldCommand implements Runnable {
   @Spec CommandSpec spec;
@@ -32,7 +34,8 @@ final class FoldCommand implements Runnable {
   public void run() {
     PrintWriter out = spec.commandLine().getOut();
     if (key != null && !all && origin == null) {
-      out.println(AdminClient.printable(key) + (admin.fold(key) ? " is folded." : " was not salted."));
+      out.println(
+          AdminClient.printable(key) + (admin.fold(key) ? " is folded." : " was not salted."));
     } else if (key == null && all && origin != null) {
       out.println("Salted keys folded: " + foldAll(origin));
     } else {

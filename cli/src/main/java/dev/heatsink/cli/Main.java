@@ -12,7 +12,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "heatsink",
     description = "A cache tier in front of Redis that takes the heat of hot keys.",
-    subcommands = {NodeCommand.class, StatusCommand.class, DrainCommand.class, SaltCommand.class, FoldCommand.class, DemoCommand.class})
+    subcommands = {
+      NodeCommand.class,
+      StatusCommand.class,
+      DrainCommand.class,
+      SaltCommand.class,
+      FoldCommand.class,
+      DemoCommand.class
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},

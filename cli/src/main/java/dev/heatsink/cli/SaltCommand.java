@@ -8,7 +8,10 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** Salts a key ahead of its heat. */
-@Command(name = "salt", description = "Spread the SDK's adds to a key over sub-keys, for 10 minutes or while it is hot.")
+@Command(
+    name = "salt",
+    description =
+        "Spread the SDK's adds to a key over sub-keys, for 10 minutes or while it is hot.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class SaltCommand implements Runnable {
   @Spec CommandSpec spec;
@@ -24,6 +27,8 @@ final class SaltCommand implements Runnable {
   @Override
   public void run() {
     int given = admin.salt(key, ways);
-    spec.commandLine().getOut().printf("%s is salted %d ways.%n", AdminClient.printable(key), given);
+    spec.commandLine()
+        .getOut()
+        .printf("%s is salted %d ways.%n", AdminClient.printable(key), given);
   }
 }

@@ -26,7 +26,8 @@ final class AddingService {
   /** Takes the tier's URI and the keys. */
   public static void main(String[] arguments) throws IOException {
     try (Heatsink heatsink = Heatsink.connect(arguments[0])) {
-      List<Tally> tallies = Stream.of(arguments).skip(1).map(key -> new Tally(heatsink.counter(key))).toList();
+      List<Tally> tallies =
+          Stream.of(arguments).skip(1).map(key -> new Tally(heatsink.counter(key))).toList();
       List<CompletableFuture<Void>> callers =
           tallies.stream().flatMap(tally -> Stream.generate(tally::start).limit(CALLERS)).toList();
       while (System.in.read() >= 0) {
@@ -39,7 +40,8 @@ final class AddingService {
   }
 
   private static void print(List<Tally> tallies) {
-    System.out.println(String.join(" ", tallies.stream().map(t -> t.acknowledged + " " + t.unknown).toList()));
+    System.out.println(
+        String.join(" ", tallies.stream().map(t -> t.acknowledged + " " + t.unknown).toList()));
   }
 
   private record Tally(Counter counter, AtomicLong acknowledged, AtomicLong unknown) {
@@ -62,7 +64,8 @@ final class AddingService {
           .addAsync(1)
           .whenCompleteAsync(
               (done, failure) -> {
-                Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+                Throwable cause =
+                    failure instanceof CompletionException ? failure.getCause() : failure;
                 if (cause == null) {
                   acknowledged.incrementAndGet();
                 } else if (cause instanceof UnknownOutcomeException) {

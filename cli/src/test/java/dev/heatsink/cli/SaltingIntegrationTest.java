@@ -21,8 +21,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Two services add through three nodes on a cluster, all in processes of their own, while keys split
- * and fold, nodes are killed, and a plain client reads, deletes, sets and expires the same keys.
+ * Two services add through three nodes on a cluster, all in processes of their own, while keys
+ * split and fold, nodes are killed, and a plain client reads, deletes, sets and expires the same
+ * keys.
  */
 class SaltingIntegrationTest {
   private static final List<String> KEYS = List.of("expired", "deleted", "set");
@@ -80,7 +81,9 @@ class SaltingIntegrationTest {
     }
     assertThat(number(cluster.call(cluster.owner("expired"), "TTL", "expired"))).isPositive();
     assertThat(cluster.primaries())
-        .allSatisfy(primary -> assertThat(cluster.call(primary, "KEYS", "heatsink:{*")).isEqualTo("*0\r\n"));
+        .allSatisfy(
+            primary ->
+                assertThat(cluster.call(primary, "KEYS", "heatsink:{*")).isEqualTo("*0\r\n"));
   }
 
   private void startService() throws IOException {
@@ -88,7 +91,9 @@ class SaltingIntegrationTest {
     command.add("heatsink://" + nodes.get(0).address());
     command.addAll(KEYS);
     services.add(
-        new ProcessBuilder(command).redirectError(directory.resolve("service" + services.size()).toFile()).start());
+        new ProcessBuilder(command)
+            .redirectError(directory.resolve("service" + services.size()).toFile())
+            .start());
   }
 
   /** Waits until each key's sub-keys have taken adds, whether this or its heat has salted it. */
@@ -100,7 +105,11 @@ class SaltingIntegrationTest {
             () -> {
               List<String> unsalted = KEYS.stream().filter(key -> !hasSaltedAdds(key)).toList();
               unsalted.stream()
-                  .map(key -> CompletableFuture.runAsync(() -> heatsink("salt " + key + " --admin " + nodes.get(0).admin()), task -> new Thread(task).start()))
+                  .map(
+                      key ->
+                          CompletableFuture.runAsync(
+                              () -> heatsink("salt " + key + " --admin " + nodes.get(0).admin()),
+                              task -> new Thread(task).start()))
                   .toList()
                   .forEach(CompletableFuture::join);
               return unsalted.isEmpty();
@@ -110,7 +119,10 @@ class SaltingIntegrationTest {
 
   private boolean hasSaltedAdds(String key) {
     String records = cluster.call(cluster.owner(key), "KEYS", "heatsink:{*}:" + key + "#salt");
-    return records.lines().skip(2).anyMatch(record -> cluster.call(cluster.owner(key), "HKEYS", record).contains("+"));
+    return records
+        .lines()
+        .skip(2)
+        .anyMatch(record -> cluster.call(cluster.owner(key), "HKEYS", record).contains("+"));
   }
 
   /** A read must see what the services had had acknowledged before it. */
@@ -118,7 +130,9 @@ class SaltingIntegrationTest {
     for (int read = 0; read < 20; read++) {
       long[] before = ask();
       for (int i = 0; i < KEYS.size(); i++) {
-        assertThat(taken[i] + number(plain.call("GET", KEYS.get(i)))).as(KEYS.get(i)).isGreaterThanOrEqualTo(before[2 * i]);
+        assertThat(taken[i] + number(plain.call("GET", KEYS.get(i))))
+            .as(KEYS.get(i))
+            .isGreaterThanOrEqualTo(before[2 * i]);
       }
     }
   }
@@ -138,7 +152,10 @@ class SaltingIntegrationTest {
   private long[] tallies() throws IOException {
     long[] sums = new long[2 * KEYS.size()];
     for (Process service : services) {
-      long[] line = Stream.of(service.inputReader(US_ASCII).readLine().split(" ")).mapToLong(Long::parseLong).toArray();
+      long[] line =
+          Stream.of(service.inputReader(US_ASCII).readLine().split(" "))
+              .mapToLong(Long::parseLong)
+              .toArray();
       for (int i = 0; i < sums.length; i++) {
         sums[i] += line[i];
       }
@@ -147,7 +164,9 @@ class SaltingIntegrationTest {
   }
 
   private static long number(String reply) {
-    return reply.equals("$-1\r\n") ? 0 : Long.parseLong(reply.replaceFirst(":|\\$\\d+", "").strip());
+    return reply.equals("$-1\r\n")
+        ? 0
+        : Long.parseLong(reply.replaceFirst(":|\\$\\d+", "").strip());
   }
 
   private static String heatsink(String line) {

@@ -171,8 +171,7 @@ class CacheIntegrationTest extends OnOneNode {
   void aHitOnAnImmutableValueAllocatesNothing() {
     Cache<String> cache = heatsink.cache("c:", Codec.string()).maxStaleness(MINUTE).build();
     cache.put("k", "v");
-    ThreadMXBean threads =
-        (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     until( // a round may include a refresh
         () -> {
           long before = threads.getCurrentThreadAllocatedBytes();
