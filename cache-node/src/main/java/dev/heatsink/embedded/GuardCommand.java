@@ -2,9 +2,9 @@ package dev.heatsink.embedded;
 
 import static dev.heatsink.embedded.Operation.Kind.GROW;
 
+import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Resp;
-import dev.heatsink.core.link.Guard;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stops the requests that the node answers itself: those that name its own keys, QUIT, HEATSINK, and
- * on the cluster port those that concern the ring. Such a request waits until all before it are
+ * Stops the requests that the node answers itself: those that name its own keys, QUIT, HEATSINK,
+ * and on the cluster port those that concern the ring. Such a request waits until all before it are
  * answered.
  */
 final class Gate implements ObjIntConsumer<Command> {

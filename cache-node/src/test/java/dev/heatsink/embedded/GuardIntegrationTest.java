@@ -2,8 +2,8 @@ package dev.heatsink.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heatsink.testkit.RawClient;
 import dev.heatsink.core.link.Guard;
+import dev.heatsink.testkit.RawClient;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;

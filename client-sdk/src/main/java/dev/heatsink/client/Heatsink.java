@@ -92,7 +92,9 @@ public interface Heatsink extends AutoCloseable {
       followRing = !seeds.tls();
     }
 
-    /** Logs in as a user of the origin, in place of the URI's. An empty name is the default user. */
+    /**
+     * Logs in as a user of the origin, in place of the URI's. An empty name is the default user.
+     */
     public Builder credentials(String user, String password) {
       credentials = Seeds.credentials(user, password);
       return this;

@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The callers' side of a cache: it peeks at hot keys, and runs codecs and loaders. */
+@SuppressWarnings("FutureReturnValueIgnored") // nested futures are flattened at once
 final class TierCache<V> implements Cache<V> {
   private final Engine engine;
   private final Store store;
@@ -165,7 +166,7 @@ final class TierCache<V> implements Cache<V> {
     return hit;
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // if it fails, the snapshot runs out
+  /** If this fails, the snapshot runs out. */
   private void refresh(String key) {
     String wireKey = wire(key);
     engine.async(Op.of(() -> store.read(wireKey, Request.of(Kind.READ, "GET", wireKey))));

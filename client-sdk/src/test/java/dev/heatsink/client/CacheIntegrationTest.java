@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -120,6 +122,42 @@ class CacheIntegrationTest extends OnOneNode {
   }
 
   @Test
+  void noThreadSeesLessThanAnotherHasSeenOrWritten() {
+    Heatsink client = metered(node.port());
+    Codec<Long> codec = Codec.json(Long.class);
+    Cache<Long> near = client.cache("c:", codec).maxStaleness(Duration.ofMillis(20)).build();
+    Cache<Long> exact = client.cache("c:", codec).build();
+    exact.put("k", 0L);
+    AtomicLong known = new AtomicLong();
+    AtomicBoolean writing = new AtomicBoolean(true);
+    List<CompletableFuture<Void>> readers = new ArrayList<>();
+    for (Cache<Long> cache : List.of(near, near, exact)) {
+      Runnable reader =
+          () -> {
+            while (writing.get()) {
+              long floor = known.get();
+              long seen = cache.get("k");
+              assertThat(seen).isGreaterThanOrEqualTo(floor);
+              known.accumulateAndGet(seen, Math::max);
+              Thread.yield();
+            }
+          };
+      readers.add(CompletableFuture.runAsync(reader, task -> new Thread(task).start()));
+    }
+    try {
+      for (long value = 2; value <= 400; value += 2) {
+        direct.call("SET", "c:k", Long.toString(value - 1));
+        near.put("k", value);
+        known.accumulateAndGet(value, Math::max);
+      }
+    } finally {
+      writing.set(false);
+    }
+    readers.forEach(CompletableFuture::join);
+    assertThat(nearHits(meters)).isPositive();
+  }
+
+  @Test
   void aHotKeyIsRefreshedAheadOfItsReaders() {
     Cache<String> cache =
         metered(node.port()).cache("c:", Codec.string()).maxStaleness(MINUTE).build();
@@ -171,8 +209,7 @@ class CacheIntegrationTest extends OnOneNode {
   void aHitOnAnImmutableValueAllocatesNothing() {
     Cache<String> cache = heatsink.cache("c:", Codec.string()).maxStaleness(MINUTE).build();
     cache.put("k", "v");
-    ThreadMXBean threads =
-        (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     until( // a round may include a refresh
         () -> {
           long before = threads.getCurrentThreadAllocatedBytes();

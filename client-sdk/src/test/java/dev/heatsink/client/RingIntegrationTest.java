@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -36,13 +37,15 @@ class RingIntegrationTest {
         .extracting(member -> member.address().port())
         .containsExactlyInAnyOrder(seed.port(), second.port(), third.port());
 
+    String seeds = Rig.uri(seed.port()) + ",127.0.0.1:" + third.port();
+    Heatsink bySeeds = rig.own(Heatsink.builder(seeds).followRing(false).connect());
     CompletableFuture<Void> drain = CompletableFuture.runAsync(seed::drain);
     long[] rounds = {0};
     until(
         () -> {
           KEYS.stream()
-              .map(client::counter)
-              .flatMap(key -> List.of(key.addAsync(1), key.addAndGetAsync(1)).stream())
+              .flatMap(key -> Stream.of(client.counter(key), bySeeds.counter(key)))
+              .flatMap(key -> Stream.of(key.addAsync(1), key.addAndGetAsync(1)))
               .toList()
               .forEach(CompletableFuture::join);
           rounds[0]++;
@@ -50,7 +53,7 @@ class RingIntegrationTest {
         });
 
     second.close();
-    assertThat(KEYS).allMatch(key -> client.counter(key).get() == 2 * rounds[0]);
+    assertThat(KEYS).allMatch(key -> client.counter(key).get() == 4 * rounds[0]);
     assertThat(client.health().connectedNodes()).isOne();
   }
 

@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
- * The one thing that the directory, salts and leases ask of the origin: if a field of a hash has this value, run these
- * commands atomically. An absent field counts as empty. On Redis it is a script; the embedded
- * origin has a command that answers to the script's digest.
+ * The one thing that the directory, salts and leases ask of the origin: if a field of a hash has
+ * this value, run these commands atomically. An absent field counts as empty. On Redis it is a
+ * script; the embedded origin has a command that answers to the script's digest.
  */
 public record Guard(String key, String field, String expected) {
   // After the guard, each command is its number of words and then the words.
