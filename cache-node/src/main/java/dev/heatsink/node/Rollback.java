@@ -59,7 +59,7 @@ public final class Rollback {
               if (problem != null) {
                 throw new IllegalStateException(problem.description());
               }
-              return new Protocol(courier::ask).foldAll();
+              return new Protocol(courier::ask).foldAllForGood();
             });
   }
 }

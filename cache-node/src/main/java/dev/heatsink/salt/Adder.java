@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class Adder {
-  private static final Reply SALTED = Reply.status("SALTED");
+  /** The reply to an add that has gone to a sub-key. */
+  public static final Reply SALTED = Reply.status("SALTED");
+
   private static final long PERMIT_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final int MOST_FIELDS_PER_BATCH = 128;
   private static final int SAMPLING = 16;
@@ -71,26 +73,21 @@ public final class Adder {
     }
   }
 
-  /**
-   * Returns whether an increment fits an open salt, or a {@code PEXPIRE NX} is for a salted key
-   * that has its TTL. Left to itself, the latter would keep the key's primary as busy as before.
-   */
-  public boolean takes(Command command, Spec spec) {
-    Listed listed = salts.view().size() == 0 || command.count() < 2 ? null : open(command.text(1));
-    if (listed == null || !Add.isIncrement(spec)) {
-      return listed != null && listed.expires;
-    }
-    Add add = Add.in(command, spec);
-    return add != null && add.kind() == listed.salt.kind();
+  /** Returns the add that a command makes, if it fits an open salt. */
+  public @Nullable Add fitting(Command command, Spec spec) {
+    Add add = salts.view().size() == 0 ? null : Add.in(command, spec);
+    Listed listed = add == null ? null : open(add.key());
+    return add != null && listed != null && add.kind() == listed.salt.kind() ? add : null;
   }
 
-  /** Runs what it {@link #takes}. The reply is the status SALTED, the key's own, or an error. */
-  public void send(Command command, Spec spec, Identity identity, Consumer<Reply> taker) {
-    Add add = Add.in(command, spec);
-    if (add == null) {
-      taker.accept(Reply.number(0));
-      return;
-    }
+  /** Returns whether a key has an open salt, and no TTL that the salt would share. */
+  public boolean isSaltedForEver(String key) {
+    Listed listed = open(key);
+    return listed != null && !listed.expires;
+  }
+
+  /** Makes an add. The reply is {@link #SALTED}, the key's own, or an error. */
+  public void send(Add add, Identity identity, Consumer<Reply> taker) {
     Caller caller = new Caller(add, identity, taker);
     Listed listed = open(add.key());
     if (listed == null || listed.salt.kind() != add.kind()) { // the keeper has just changed it

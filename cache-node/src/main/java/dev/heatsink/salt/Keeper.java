@@ -52,6 +52,7 @@ public final class Keeper {
   private Map<String, Integer> lastAdds = Map.of();
   private long validUntil;
   private long ticks;
+  private int splitting;
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
   public Keeper(Loop loop, Salts salts, Courier courier, Courier reader) {
@@ -183,10 +184,11 @@ public final class Keeper {
   }
 
   private CompletableFuture<Salt> split(String key, int ways, boolean manual) {
-    return watches.size() >= MOST_SALTS
-        ? failedFuture(
-            new SaltException("the origin has " + MOST_SALTS + " salts, the most it may"))
-        : splitter.split(key, ways, manual);
+    if (watches.size() + splitting >= MOST_SALTS) {
+      return failedFuture(new SaltException("the origin has as many salts as it may"));
+    }
+    splitting++;
+    return splitter.split(key, ways, manual).whenComplete((salt, failure) -> splitting--);
   }
 
   private static void log(Salt salt, @Nullable Throwable failure) {

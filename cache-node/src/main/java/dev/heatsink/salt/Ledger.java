@@ -24,9 +24,17 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
   static final String TOTAL = "+";
 
   /** Every settle reads all totals, so a salt that has gathered more makes way for a new one. */
-  private static final int MOST_FIELDS = 2000;
+  private static final int MOST_TOTALS = 2000;
 
   private static final long MOST_TOTAL = Long.MAX_VALUE / 4;
+
+  /**
+   * Returns a write that changes nothing. A full origin lets a script go on once it has written,
+   * and a key that cannot be folded could not be deleted to make room.
+   */
+  static List<String> pastMemoryLimit(String hash) {
+    return List.of("HDEL", hash, "");
+  }
 
   String version() {
     return record.getOrDefault(VERSION, "");
@@ -50,7 +58,7 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
   boolean isSpent() {
     return subKeys.stream().anyMatch(subKey -> subKey.getOrDefault(STATE, CLOSED).equals(CLOSED))
         || IntStream.range(0, subKeys.size()).anyMatch(this::hasLostAdds)
-        || record.size() > MOST_FIELDS
+        || record.size() > MOST_TOTALS
         || record.keySet().stream()
             .anyMatch(
                 name ->
@@ -65,6 +73,7 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
    */
   List<List<String>> settlement(boolean dropping) {
     List<List<String>> commands = new ArrayList<>();
+    commands.add(pastMemoryLimit(salt.record()));
     String[] version = version().split("\\.", -1);
     commands.add(note(VERSION, version[0] + "." + (Long.parseLong(version[1]) + 1)));
     for (int way = 0; way < subKeys.size(); way++) {
@@ -74,7 +83,7 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
             name.startsWith(TOTAL)
                 ? Long.parseLong(total.getValue()) - number(record, way + name)
                 : 0;
-        if (news != 0) {
+        if (news != 0 || (name.startsWith(TOTAL) && !record.containsKey(way + name))) {
           List<String> add =
               salt.kind().add(salt.key(), name.substring(TOTAL.length()), Long.toString(news));
           List<String> note = note(way + name, total.getValue());

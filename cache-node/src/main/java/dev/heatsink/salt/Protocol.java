@@ -96,7 +96,7 @@ public final class Protocol {
    * Puts into a key every add acknowledged before this call, and gives what it read of its salt.
    */
   CompletableFuture<Optional<Ledger>> settle(String key) {
-    return settle(key, null, false);
+    return settle(key, null);
   }
 
   /** Ends a key's salt, with all its adds in the key, and gives whether there was one. */
@@ -115,6 +115,21 @@ public final class Protocol {
         .thenApply(List::size);
   }
 
+  /** As {@link #foldAll}, but fails unless nothing is left. */
+  public CompletableFuture<Integer> foldAllForGood() {
+    return foldAll()
+        .thenCompose(
+            folded ->
+                Store.all(Registry.COPIES.stream().map(registry::read))
+                    .thenCompose(
+                        left ->
+                            left.stream().allMatch(List::isEmpty)
+                                ? completedFuture(folded)
+                                : failedFuture(
+                                    new SaltException(
+                                        "some salts are left; stop all nodes, and try again"))));
+  }
+
   /** Ends one salt, however far an earlier attempt has got. Leftovers are no failure. */
   CompletableFuture<Boolean> fold(Salt salt) {
     return Store.all(
@@ -123,14 +138,15 @@ public final class Protocol {
                     subKey ->
                         store.runIf(
                             new Guard(subKey, SALT, salt.generation()),
-                            List.of(List.of("HSET", subKey, STATE, CLOSED)))))
+                            List.of(
+                                Ledger.pastMemoryLimit(subKey),
+                                List.of("HSET", subKey, STATE, CLOSED)))))
         .thenCompose(closed -> settleLast(salt, false))
         .thenCompose(settled -> cleanUp(salt))
         .thenApply(done -> true);
   }
 
-  private CompletableFuture<Optional<Ledger>> settle(
-      String key, @Nullable Ledger wanted, boolean dropping) {
+  private CompletableFuture<Optional<Ledger>> settle(String key, @Nullable Ledger wanted) {
     return store
         .hash(Salt.recordOf(key))
         .thenCompose(
@@ -142,21 +158,22 @@ public final class Protocol {
                 return completedFuture(Optional.of(wanted));
               }
               return read(record)
-                  .thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted, dropping));
+                  .thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted));
             });
   }
 
-  private CompletableFuture<Optional<Ledger>> apply(
-      Ledger ledger, Ledger wanted, boolean dropping) {
+  private CompletableFuture<Optional<Ledger>> apply(Ledger ledger, Ledger wanted) {
     if (ledger.isCoveredBy(ledger.record())) {
       return completedFuture(Optional.of(ledger));
     }
-    return write(ledger, ledger.settlement(dropping))
+    return write(ledger, ledger.settlement(false))
         .thenCompose(
             outcome ->
-                outcome == Outcome.DONE
-                    ? completedFuture(Optional.of(ledger))
-                    : settle(ledger.salt().key(), wanted, outcome == Outcome.UNFIT));
+                switch (outcome) {
+                  case DONE -> completedFuture(Optional.of(ledger));
+                  case OVERTAKEN -> settle(ledger.salt().key(), wanted);
+                  case UNFIT -> fold(ledger.salt()).thenApply(folded -> Optional.empty());
+                });
   }
 
   private CompletableFuture<Boolean> settleLast(Salt salt, boolean dropping) {

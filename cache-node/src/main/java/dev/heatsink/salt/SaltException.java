@@ -26,13 +26,14 @@ public final class SaltException extends RuntimeException {
       return LinkException.unreachable(reason).reply();
     }
     return Reply.error(
-        reason.matches("(BUSY|LOADING|CLUSTERDOWN|OOM) .*")
+        reason.matches("(BUSY|LOADING|MASTERDOWN|CLUSTERDOWN|OOM) .*")
             ? reason
             : "ERR Heatsink cannot settle a salted key (" + reason + "); nothing was sent");
   }
 
   /** Returns whether the node's user has no business with salts. */
   static boolean isDenial(Throwable failure) {
-    return Stream.of("NOAUTH", "NOPERM", "WRONGPASS").anyMatch(reasonOf(failure)::startsWith);
+    return Stream.of("NOAUTH", "NOPERM", "WRONGPASS", "ERR unknown command")
+        .anyMatch(reasonOf(failure)::startsWith);
   }
 }

@@ -58,12 +58,14 @@ public final class Settler {
     return unlessDenied(folding ? protocol.fold(key) : protocol.settle(key), listed == null);
   }
 
-  // A node whose user may not see salts is, for them, a client that goes straight to the origin.
+  // A node whose user may not see salts, or whose origin is a replica, is for them a client that
+  // goes straight to the origin.
   private static CompletableFuture<?> unlessDenied(CompletableFuture<?> work, boolean unlisted) {
     return work.thenApply(done -> true)
         .exceptionallyCompose(
             failure ->
-                unlisted && SaltException.isDenial(failure)
+                (unlisted && SaltException.isDenial(failure))
+                        || SaltException.reasonOf(failure).startsWith("READONLY")
                     ? CompletableFuture.completedFuture(false)
                     : CompletableFuture.failedFuture(failure));
   }

@@ -18,6 +18,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Salts a key, if it is fit for that. The admin loop owns it. */
 final class Splitter {
@@ -95,11 +96,21 @@ final class Splitter {
 
   /** An add that could not be settled must not be taken. These commands change nothing. */
   private CompletableFuture<?> checkRights(Salt salt) {
-    return store
-        .ask(HashSlot.of(salt.key()), Resp.command(salt.kind().add(salt.key(), "", "nothing")))
-        .thenAccept(refusal -> require(refusal.isError("ERR"), refusal.text()))
-        .thenCompose(allowed -> store.run("DEL", salt.subKey(0)))
-        .thenCompose(allowed -> store.hash(salt.subKey(0)));
+    String subKey = salt.subKey(0);
+    return Store.all(
+            Stream.of(
+                    salt.kind().add(salt.key(), "", "nothing"),
+                    Kind.HASH.add(subKey, "", "nothing"),
+                    List.of("HVALS", subKey),
+                    List.of("HGETALL", subKey),
+                    List.of("HDEL", subKey, ""),
+                    List.of("DEL", subKey))
+                .map(command -> store.ask(HashSlot.of(command.get(1)), Resp.command(command))))
+        .thenAccept(
+            replies ->
+                replies.stream()
+                    .filter(reply -> reply.isError() && !reply.isError("ERR value"))
+                    .forEach(refusal -> require(false, refusal.text())));
   }
 
   private CompletableFuture<Long> life(String key) {

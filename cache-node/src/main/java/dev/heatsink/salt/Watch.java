@@ -64,7 +64,7 @@ final class Watch {
               .settle(listed.salt.key())
               .thenCompose(ledger -> staysSalted(ledger, sentAt, reviewing))
               .thenCompose(stays -> stays ? completedFuture(true) : fold())
-              .exceptionally(failure -> false);
+              .exceptionally(failure -> over = SaltException.isDenial(failure));
     }
     return visit;
   }

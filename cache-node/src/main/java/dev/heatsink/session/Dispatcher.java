@@ -15,6 +15,9 @@ interface Dispatcher {
   /** Notes that requests have arrived. */
   void onArrival();
 
+  /** Notes that the client has been to the origin by another way, and may have seen anything. */
+  void catchUp();
+
   /** Goes on with the requests that it has already taken. */
   default void advance() {}
 

@@ -84,6 +84,12 @@ final class Gate implements ObjIntConsumer<Command> {
       client.answer(start, spec, own);
       return true;
     }
+    if (!login.isAdmitted()
+        && route != Route.LOGIN
+        && shared.salts().view().size() > 0
+        && !knowsAdmission(start)) {
+      return false; // a stranger must not be able to have keys folded
+    }
     return salting.submit(dispatcher, command, spec, start, window);
   }
 

@@ -51,8 +51,8 @@ final class Lanes implements Dispatcher {
     return origin.isWholeOrigin();
   }
 
-  /** Notes that the client has been to the origin by another way, and may have seen anything. */
-  void catchUp() {
+  @Override
+  public void catchUp() {
     lastWasOwn = true;
   }
 

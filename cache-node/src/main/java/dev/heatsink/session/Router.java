@@ -174,6 +174,11 @@ final class Router implements Dispatcher {
   }
 
   @Override
+  public void catchUp() {
+    legs.inUse().forEach(leg -> leg.lanes.catchUp());
+  }
+
+  @Override
   public void advance() {
     legs.advance();
   }

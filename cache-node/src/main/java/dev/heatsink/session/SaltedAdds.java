@@ -6,6 +6,7 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.salt.Add;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.session.Requests.Request;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the SDK's adds for salted keys past the dispatcher, to the {@link Adder}. Only one of the
@@ -17,6 +18,10 @@ final class SaltedAdds {
   private final Login login;
   private final Requests requests;
   private boolean resuming;
+  private long lastStart;
+
+  /** The key of the last request, if a sub-key took that. */
+  private @Nullable String justSalted;
 
   SaltedAdds(Sessions shared, Client client, Login login) {
     this.shared = shared;
@@ -25,11 +30,14 @@ final class SaltedAdds {
     requests = new Requests(client);
   }
 
-  /** Increments commute with the sub-keys, and a TTL that is set under a salt folds it in time. */
+  /** Increments commute with the sub-keys. A first TTL does not: it needs a fold. */
   boolean concern(Command command, Spec spec) {
     return login.sendsAdds()
         && login.identity().database() == 0
-        && (Add.isIncrement(spec) || (spec.name().equals("pexpire") && command.is(3, "nx")));
+        && (Add.isIncrement(spec)
+            || (spec.name().equals("pexpire")
+                && command.is(3, "nx")
+                && !shared.adder().isSaltedForEver(command.text(1))));
   }
 
   int inFlight() {
@@ -43,26 +51,40 @@ final class SaltedAdds {
   /** As {@link Dispatcher#submit}, for a command that concerns it. */
   boolean submit(Dispatcher dispatcher, Command command, Spec spec, long start, int window) {
     Adder adder = shared.adder();
-    if (!adder.takes(command, spec) || !login.isAdmitted()) {
-      boolean taken = requests.size() == 0 && dispatcher.submit(command, spec, start, window);
-      if (taken) {
-        adder.count(command, spec);
-      }
-      return taken;
-    }
-    if (dispatcher.inFlight() > 0 || requests.size() >= window) {
+    // Around a change of rights, every add meets the origin's own check.
+    Add add = shared.pause().covers(shared.loop().now()) ? null : adder.fitting(command, spec);
+    if (add != null && (dispatcher.inFlight() > 0 || requests.size() >= window)) {
       return false;
     }
-    if (!dispatcher.isPlain()) {
-      return dispatcher.submit(command, spec, start, window);
+    if (add != null && dispatcher.isPlain()) {
+      Request request = requests.add(start, spec, false);
+      lastStart = start;
+      adder.send(add, login.identity(), reply -> answer(request, add, reply));
+      return true;
     }
-    Request request = requests.add(start, spec, false);
-    adder.send(command, spec, login.identity(), reply -> answer(request, reply));
-    return true;
+    if (requests.size() > 0) {
+      return false;
+    }
+    String salted = justSalted;
+    justSalted = null;
+    if (salted != null && !Add.isIncrement(spec) && salted.equals(command.text(1))) {
+      // Its salt has the key's TTL. Sent on, this would keep the key's primary as busy as before.
+      client.answer(start, spec, Reply.number(0));
+      return true;
+    }
+    boolean taken = dispatcher.submit(command, spec, start, window);
+    if (taken) {
+      adder.count(command, spec);
+    }
+    return taken;
   }
 
   // The client is resumed once for all the replies of a batch.
-  private void answer(Request request, Reply reply) {
+  private void answer(Request request, Add add, Reply reply) {
+    if (request.start == lastStart) {
+      boolean expires = !shared.adder().isSaltedForEver(add.key());
+      justSalted = reply.equals(Adder.SALTED) && expires ? add.key() : null;
+    }
     request.accept(reply);
     if (!resuming) {
       resuming = true;
@@ -74,5 +96,6 @@ final class SaltedAdds {
     resuming = false;
     shared.loop().tick();
     client.resume();
+    justSalted = null; // it vouches only for what was waiting behind it
   }
 }

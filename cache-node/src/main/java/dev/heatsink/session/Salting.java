@@ -42,6 +42,9 @@ final class Salting {
   private boolean waiting;
   private boolean queueing;
 
+  /** Whether the last request may take any time. What is behind it begins only when it is over. */
+  private boolean blocked;
+
   /** A transaction's keys are folded as it names them. Until then, none can be salted again. */
   private long transactionSafeUntil = NO_TRANSACTION;
 
@@ -69,9 +72,10 @@ final class Salting {
     boolean carefree =
         view.isClear(loop.now())
             && !waiting
+            && !blocked
             && !login.sendsAdds()
             && transactionSafeUntil == NO_TRANSACTION
-            && spec.route() != Route.TRANSACTION;
+            && spec.isShared();
     return carefree
         ? dispatcher.submit(command, spec, start, window)
         : submitWithCare(dispatcher, view, command, spec, start, window);
@@ -79,10 +83,15 @@ final class Salting {
 
   private boolean submitWithCare(
       Dispatcher dispatcher, Salts.View view, Command command, Spec spec, long start, int window) {
-    if (waiting) {
+    if (waiting || (blocked && dispatcher.inFlight() > 0)) {
       return false;
     }
+    if (blocked) {
+      blocked = false;
+      triedUntil = 0;
+    }
     if (transactionSafeUntil == NO_TRANSACTION && adds.concern(command, spec)) {
+      triedUntil = 0;
       return adds.submit(dispatcher, command, spec, start, window);
     }
     if (adds.inFlight() > 0) {
@@ -97,6 +106,9 @@ final class Salting {
       boolean taken = dispatcher.submit(command, spec, start, window);
       if (taken) {
         followTransaction(spec.name(), view);
+        blocked =
+            (spec.route() == Route.BLOCKING || spec.route() == Route.WAIT)
+                && transactionSafeUntil == NO_TRANSACTION;
       }
       return taken;
     }
@@ -110,9 +122,12 @@ final class Salting {
 
   private List<Need> needsOf(Salts.View view, Command command, Spec spec) {
     long now = loop.now();
+    if (view.isClear(now) || !login.isAdmitted()) {
+      return List.of();
+    }
     List<Need> needs = new ArrayList<>();
     if ((spec.name().equals("exec") && now >= transactionSafeUntil)
-        || (FLUSHES.contains(spec.name()) && !view.isClear(now))) {
+        || FLUSHES.contains(spec.name())) {
       needs.add(Need.FOLD_ALL);
     }
     // An increment leaves the salt's record true, and needs only the whole value.
@@ -141,7 +156,7 @@ final class Salting {
               waiting = false;
               if (thrown == null) {
                 met.addAll(needs);
-                dispatcher.onArrival(); // no barrier from before the settle may vouch for a copy
+                dispatcher.catchUp();
               } else {
                 failure = SaltException.refusalFor(thrown);
               }

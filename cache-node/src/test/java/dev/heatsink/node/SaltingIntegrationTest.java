@@ -157,6 +157,62 @@ class SaltingIntegrationTest extends OnSharedCluster {
   }
 
   @Test
+  void aCounterThatIsDeletedAndAddedToGetsItsTtl() {
+    run(client, "SET views 0 EX 100");
+    salt("views");
+    addUntilSalted("INCRBY views 1");
+
+    run(client, "DEL views");
+
+    assertThat(pipeline(adder, "INCRBY views 1", "PEXPIRE views 50000 NX"))
+        .containsOnly(integer(1));
+  }
+
+  @Test
+  void aFullOriginCanStillReadAndDeleteASaltedKey() {
+    run(client, "ZADD board 0 ann");
+    salt("board");
+    addUntilSalted("ZINCRBY board 0 ann");
+    run(adder, "ZINCRBY board 0 bob", "ZINCRBY board 0 cy");
+    onEveryPrimary("CONFIG SET maxmemory 1");
+    try {
+      assertThat(pipeline(client, "ZCARD board", "DEL board"))
+          .containsExactly(integer(3), integer(1));
+    } finally {
+      onEveryPrimary("CONFIG SET maxmemory 0");
+    }
+  }
+
+  @Test
+  void aReadBehindABlockingCommandSeesWhatWasAddedMeanwhile() {
+    run(client, "SET views 0");
+    salt("views");
+    client.sendRaw(Wire.frames("GET views", "BLPOP jobs 0", "GET views"));
+    assertThat(client.read()).isEqualTo(bulk("0"));
+
+    long total = addUntilSalted("INCRBY views 1");
+    onOwner("RPUSH jobs done");
+
+    assertThat(Wire.read(client, 2)).endsWith(bulk("" + total));
+  }
+
+  @Test
+  void aStrangerFoldsNothing() {
+    run(client, "SET views 0");
+    salt("views");
+    addUntilSalted("INCRBY views 1");
+    onEveryPrimary("ACL SETUSER default resetpass >secret");
+    try {
+      assertThat(pipeline(front.connect(), "DEL views", "FLUSHALL"))
+          .allMatch(reply -> reply.startsWith("-NOAUTH"));
+
+      assertThat(String.join("", onEveryPrimary("KEYS heatsink:*#salt"))).contains("views");
+    } finally {
+      onEveryPrimary("ACL SETUSER default nopass");
+    }
+  }
+
+  @Test
   void aRollbackNeedsNoNode() {
     run(client, "SET views 0");
     salt("views");

@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -92,9 +93,11 @@ public final class Trace {
   }
 
   private void readHeader(CSVRecord row) {
-    header = row.toList();
+    header =
+        row.stream().map(name -> name.strip().toLowerCase(Locale.ROOT).replace(' ', '_')).toList();
     if (!header.containsAll(List.of("op", "key"))) {
-      throw invalid("the header must name the columns op and key, but has " + header);
+      throw invalid(
+          "the header must name the columns op and key, with commas between, but has " + header);
     }
   }
 

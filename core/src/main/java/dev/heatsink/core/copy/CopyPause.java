@@ -14,7 +14,7 @@ public final class CopyPause {
     until.accumulateAndGet(now + Copy.LIFETIME_NANOS, Math::max);
   }
 
-  boolean covers(long now) {
+  public boolean covers(long now) {
     return now < until.get();
   }
 }
