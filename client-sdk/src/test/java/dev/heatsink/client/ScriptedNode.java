@@ -102,8 +102,9 @@ final class ScriptedNode implements AutoCloseable {
     if (words.get(0).equals("PING") || words.get(0).equals("CLIENT")) { // Lettuce 7 sends one
       return Reply.status("OK");
     }
+    Reply reply = script.apply(words); // first, as the test may change it on seeing the command
     commands.add((adds ? "adds " : "") + String.join(" ", words));
-    return script.apply(words);
+    return reply;
   }
 
   @Override
