@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Router implements Connection.Outcomes {
   private static final int MOST_ATTEMPTS = 4;
-  private static final String NOT_FORWARDED = "ERR Heatsink cannot reach the origin";
-  private static final String ORIGIN_LOST = "ERR Heatsink lost its link to the origin";
+
+  // A node's own errors end by saying what became of the command.
+  private static final String NOT_FORWARDED = "nothing was sent";
+  private static final String ORIGIN_LOST = "may or may not have run";
 
   private final Routes routes;
   private final Meters meters;
@@ -110,7 +112,7 @@ final class Router implements Connection.Outcomes {
       meters.answered.accept(request.beganAt);
       request.result.complete(reply);
     } else if (isLinkError(reply)) {
-      recover(request, reply.isError(ORIGIN_LOST), reply.text());
+      recover(request, says(reply, ORIGIN_LOST), reply.text());
     } else {
       fail(request, Wire.text(reply));
     }
@@ -126,7 +128,11 @@ final class Router implements Connection.Outcomes {
   }
 
   private static boolean isLinkError(@Nullable Reply reply) {
-    return reply != null && (reply.isError(NOT_FORWARDED) || reply.isError(ORIGIN_LOST));
+    return reply != null && (says(reply, NOT_FORWARDED) || says(reply, ORIGIN_LOST));
+  }
+
+  private static boolean says(Reply reply, String ending) {
+    return reply.isError("ERR Heatsink") && reply.text().endsWith(ending);
   }
 
   private void recover(Request request, boolean mayHaveRun, String reason) {
