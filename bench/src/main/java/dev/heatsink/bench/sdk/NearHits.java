@@ -77,6 +77,8 @@ final class NearHits {
             .param("nodePort", Integer.toString(servers.nodePort()))
             .threads(threads)
             .forks(1)
+            // Page faults on a fresh heap would slow only the clients that allocate.
+            .jvmArgs("-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch", "-XX:+UseParallelGC")
             .warmupIterations(WARM_UP_SECONDS)
             .warmupTime(TimeValue.seconds(1))
             .measurementIterations(rounds)

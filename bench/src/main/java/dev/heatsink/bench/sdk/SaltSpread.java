@@ -42,8 +42,8 @@ final class SaltSpread {
   }
 
   private void straight() {
-    try (RedisClusterClient lettuce = RedisClusterClient.create(cluster.uri())) {
-      var redis = lettuce.connect();
+    try (RedisClusterClient lettuce = RedisClusterClient.create(cluster.uri());
+        var redis = lettuce.connect()) {
       Window adds = new Window(IN_FLIGHT, () -> redis.async().incr("views:lettuce"));
       unevenness("Lettuce", adds);
       adds.checkTotal("Lettuce's counter", Long.parseLong(redis.sync().get("views:lettuce")));
