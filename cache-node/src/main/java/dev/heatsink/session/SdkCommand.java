@@ -5,7 +5,10 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.tier.RingBoard;
 
-/** Answers {@code HEATSINK HELLO format [ADDS]} and {@code HEATSINK RING [known version]}. */
+/**
+ * Answers {@code HEATSINK ID}, {@code HEATSINK HELLO format [ADDS]} and {@code HEATSINK RING [known
+ * version]}. Only the first needs no login: the SDK asks it before it sends a password.
+ */
 final class SdkCommand {
   static final String NAME = "heatsink";
   static final Reply OUT_OF_PLACE =
@@ -16,15 +19,18 @@ final class SdkCommand {
   private static final Reply OTHER_FORMAT =
       Reply.error("NOPROTO this node speaks format " + FORMAT + " with the SDK");
   private static final Reply USAGE =
-      Reply.error("ERR syntax error: HEATSINK HELLO format [ADDS], or HEATSINK RING [version]");
+      Reply.error("ERR syntax error: HEATSINK ID, HELLO format [ADDS], or RING [version]");
 
   private SdkCommand() {}
 
   static Reply answer(Command command, Login login, RingBoard board) {
+    int count = command.count();
+    if (count == 2 && command.is(1, "id")) {
+      return board.run();
+    }
     if (!login.isAdmitted()) {
       return NOT_ADMITTED;
     }
-    int count = command.count();
     if (count >= 3 && command.is(1, "hello")) {
       return hello(command, login, board);
     }

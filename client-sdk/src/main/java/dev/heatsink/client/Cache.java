@@ -74,6 +74,7 @@ public interface Cache<V> {
    * Invalidates every key that begins with the prefix, whoever wrote it. It is not atomic, and
    * scans the origin's whole database twice: first for loads under way, then for values.
    *
+   * @throws UnknownOutcomeException if it fails once it has begun to delete
    * @throws IllegalStateException if the prefix is empty, since that would empty the database
    */
   void clear();
@@ -134,7 +135,10 @@ public interface Cache<V> {
       return this;
     }
 
-    /** Sets how long a caller waits for others' loaders before it fails; 30 s by default. */
+    /**
+     * Sets how long a caller waits for others' loaders before it fails, and how long a loader's
+     * lease is renewed; 30 s by default.
+     */
     public Builder<V> loadTimeout(Duration timeout) {
       loadTimeoutMillis = Arguments.millis(timeout, "loadTimeout");
       return this;

@@ -1,6 +1,7 @@
 package dev.heatsink.client;
 
 import dev.heatsink.core.link.Handshake;
+import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Receiver;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // every failure of the handshake ends in close
 final class Connection implements Receiver {
+  private static final byte[] ID = Resp.command("HEATSINK", "ID");
   private static final byte[] HELLO = Resp.command("HEATSINK", "HELLO", "1");
   private static final byte[] HELLO_ADDS = Resp.command("HEATSINK", "HELLO", "1", "ADDS");
   private static final byte[] PING = Resp.command("PING");
@@ -47,8 +49,11 @@ final class Connection implements Receiver {
     this.onChange = onChange;
   }
 
-  void open(CompletableFuture<Handshake> dialed, boolean adds) {
+  /** Takes a link on which nothing has been sent. */
+  void open(CompletableFuture<Handshake> dialed, Identity identity, boolean adds) {
     dialed
+        .thenCompose(anonymous -> recognise(anonymous.link()))
+        .thenCompose(known -> Handshake.run(known, identity))
         .thenCompose(handshake -> greet(handshake.link(), adds))
         .whenComplete(
             (greeting, failure) -> {
@@ -143,11 +148,26 @@ final class Connection implements Receiver {
     }
   }
 
-  private CompletableFuture<Reply> greet(Link made, boolean adds) {
+  /** Only a seed, or the process that the ring lists, may see the password. */
+  private CompletableFuture<Link> recognise(Link made) {
     link = made;
     if (closeReason != null) {
       made.close(closeReason);
     }
+    if (peer.seed) {
+      return CompletableFuture.completedFuture(made);
+    }
+    return made.ask(ID)
+        .thenApply(
+            id -> {
+              if (!peer.accepts(id.text(), System.nanoTime())) {
+                throw LinkException.unreachable(Peer.STRANGER);
+              }
+              return made;
+            });
+  }
+
+  private static CompletableFuture<Reply> greet(Link made, boolean adds) {
     return made.ask(adds ? HELLO_ADDS : HELLO).thenCompose(reply -> explain(made, reply));
   }
 
@@ -163,8 +183,6 @@ final class Connection implements Receiver {
       close("it is not a Heatsink node; give the client a node's address, and the node Redis's");
     } else if (greeting.isError()) {
       close(greeting.text());
-    } else if (!peer.accepts(greeting.text())) {
-      close("it is not the node that the ring lists there");
     } else if (link != null && closeReason == null) {
       Link ready = link;
       ready.onClose(() -> close(ready.closeReason()));

@@ -100,10 +100,18 @@ public interface Heatsink extends AutoCloseable {
       return this;
     }
 
+    /** Replaces the password, and keeps the user that the URI or {@link #credentials} has named. */
+    public Builder password(String password) {
+      String wire = Wire.of(password);
+      credentials = credentials.size() == 2 ? List.of(credentials.get(0), wire) : List.of(wire);
+      return this;
+    }
+
     /**
      * Sets how long a node may take to connect or to answer; 3 s by default. After that its
      * connection is closed: reads go to another node, and writes in flight have an unknown outcome.
-     * With its retries, a request takes at most four times as long.
+     * With its retries, a request takes at most four times as long. An increment may first wait for
+     * the one ahead of it, which makes eight, and one that creates a counter with a TTL, twelve.
      */
     public Builder timeout(Duration timeout) {
       this.timeout = Duration.ofMillis(Arguments.millis(timeout, "timeout"));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,8 @@ final class Lease {
   /** In place of a holder: a loader found nothing, and the lease's TTL is how long that stands. */
   static final String ABSENT = "absent";
 
+  private static final long RETRY_MILLIS = 50;
+
   /** A cache's settings for loading, in milliseconds. Zero turns the first two off. */
   record Terms(long ttl, long absence, long lease, long loadTimeout) {}
 
@@ -35,6 +38,8 @@ final class Lease {
   private final String leaseKey;
   private final String token = UUID.randomUUID().toString();
   private @Nullable Future<?> renewal;
+  private @Nullable Request lastRenewal;
+  private long heldAt;
   private boolean ended;
 
   Lease(Engine engine, Router router, String key, Terms terms) {
@@ -54,7 +59,8 @@ final class Lease {
             reply -> {
               boolean held = ran(reply) && reply.elements().get(0).isNil();
               if (held) {
-                renewLater();
+                heldAt = System.nanoTime();
+                renewAfter(period());
               } else if (ran(reply)) {
                 release();
               }
@@ -82,28 +88,65 @@ final class Lease {
 
   private CompletableFuture<Reply> end(List<List<String>> commands) {
     ended = true;
-    if (renewal != null) {
-      renewal.cancel(false);
-    }
+    cancelRenewal();
     return guarded(token, commands);
   }
 
-  private void renewLater() {
+  private long period() {
+    return Math.max(1, terms.lease / 3);
+  }
+
+  private void renewAfter(long millis) {
+    cancelRenewal();
     if (!ended && !router.isClosed()) {
-      renewal = engine.after(Math.max(1, terms.lease / 3), this::renew);
+      renewal = engine.after(millis, this::renew);
     }
   }
 
-  // The next renewal does not wait for this one, which may be stuck on a silent node.
+  private void cancelRenewal() {
+    if (renewal != null) {
+      renewal.cancel(false);
+    }
+  }
+
   private void renew() {
-    renewLater();
-    guarded(token, List.of(expire(terms.lease))).thenAccept(reply -> ended |= !ran(reply));
+    renewal = null;
+    if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - heldAt) >= terms.loadTimeout) {
+      return; // the loader may hang for ever, and others must get their turn
+    }
+    renewAfter(period());
+    guard(token)
+        .run(this::sendRenewal, List.of(expire(terms.lease)))
+        .whenComplete(
+            (reply, failure) -> {
+              if (failure != null) {
+                renewAfter(Math.min(RETRY_MILLIS, period()));
+              } else if (!ran(reply)) {
+                ended = true;
+              }
+            });
+  }
+
+  /** A renewal does not wait for the last one, and avoids a node that still has that. */
+  private CompletableFuture<Reply> sendRenewal(byte[] frame) {
+    Request request = write(frame);
+    if (lastRenewal != null && !lastRenewal.result.isDone()) {
+      request.failedAt(lastRenewal.source().peer);
+    }
+    lastRenewal = request;
+    return router.send(request);
   }
 
   private CompletableFuture<Reply> guarded(String holder, List<List<String>> commands) {
-    int slot = HashSlot.of(key);
-    return new Guard(leaseKey, FIELD, holder, List.of(key))
-        .run(frame -> router.send(new Request(Request.Kind.WRITE, slot, frame, null)), commands);
+    return guard(holder).run(frame -> router.send(write(frame)), commands);
+  }
+
+  private Guard guard(String holder) {
+    return new Guard(leaseKey, FIELD, holder, List.of(key));
+  }
+
+  private Request write(byte[] frame) {
+    return new Request(Request.Kind.WRITE, HashSlot.of(key), frame, null);
   }
 
   private List<String> hold(String holder) {

@@ -23,6 +23,7 @@ final class NearCache {
 
   private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(PERIOD_MILLIS);
   private static final int TALLY_BITS = 14;
+  private static final int GOLDEN_RATIO = 0x9e3779b9;
 
   private final long maxBytes;
   private final LongSupplier clock;
@@ -31,6 +32,9 @@ final class NearCache {
   // Each cell counts the reads of the last key that fell on it, so a scan cannot make keys hot.
   private final int[] hashes = new int[1 << TALLY_BITS];
   private final int[] tallies = new int[1 << TALLY_BITS];
+
+  /** It changes each period, so keys that keep each other out of a cell do not meet again. */
+  private int multiplier = GOLDEN_RATIO;
 
   /** Only the loop writes it. */
   private volatile long bytes;
@@ -85,6 +89,7 @@ final class NearCache {
   /** Ends a period: drops the keys that have cooled, and starts counting anew. */
   void sweep() {
     Arrays.fill(tallies, 0);
+    multiplier *= GOLDEN_RATIO;
     long now = clock.getAsLong();
     for (Iterator<List<NearEntry<?>>> keys = entries.values().iterator(); keys.hasNext(); ) {
       List<NearEntry<?>> found = keys.next();
@@ -117,7 +122,7 @@ final class NearCache {
 
   private boolean isHot(String wireKey) {
     int hash = wireKey.hashCode();
-    int cell = (hash * 0x9e3779b9) >>> (Integer.SIZE - TALLY_BITS);
+    int cell = (hash * multiplier) >>> (Integer.SIZE - TALLY_BITS);
     tallies[cell] = hashes[cell] == hash ? tallies[cell] + 1 : 1;
     hashes[cell] = hash;
     return tallies[cell] >= HOT_READS;

@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command on its way, and perhaps a second that follows it on the same connection. The first
- * decides the outcome, so the second must be safe to repeat or to lose. The loop owns it.
+ * A command on its way, and perhaps a second that follows it on the same connection, and must be
+ * safe to repeat. A write succeeds only if both do. The loop owns it.
  */
 final class Request {
   /** In place of a slot: each live node takes its turn. */

@@ -10,7 +10,6 @@ import io.netty.channel.EventLoop;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Sends requests to nodes, and decides what a failure means. A read, or a write that cannot have
@@ -18,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Router implements Connection.Outcomes {
   private static final int MOST_ATTEMPTS = 4;
-  private static final String NOT_FORWARDED = "ERR Heatsink cannot reach the origin";
-  private static final String ORIGIN_LOST = "ERR Heatsink lost its link to the origin";
 
   private final Routes routes;
   private final Meters meters;
@@ -75,7 +72,11 @@ final class Router implements Connection.Outcomes {
     } else {
       peer.ordinary = made;
     }
-    made.open(dialer.dial(peer.address, identity), adds);
+    if (peer.isShunned(System.nanoTime())) {
+      made.close(Peer.STRANGER);
+    } else {
+      made.open(dialer.dial(peer.address, Identity.ANONYMOUS), identity, adds);
+    }
     if (!made.isClosed()) {
       connections.add(made);
     }
@@ -101,18 +102,21 @@ final class Router implements Connection.Outcomes {
   @Override
   public void onAnswered(Request request) {
     Reply reply = request.reply;
-    if (request.kind == Request.Kind.READ && isLinkError(request.followerReply)) {
-      reply = request.followerReply;
+    Reply second = request.followerReply;
+    boolean write = request.kind != Request.Kind.READ;
+    if (!write && NodeError.of(second).isLocal()) {
+      reply = second;
     }
     if (reply == null) {
       throw new IllegalStateException("an answered request has a reply");
-    } else if (!reply.isError() || reply.isError("NOSCRIPT")) {
+    } else if (reply.isError() && !reply.isError("NOSCRIPT")) {
+      onError(request, reply);
+    } else if (write && request.follower != null && (second == null || second.isError())) {
+      String reason = second == null ? "no reply came" : Wire.text(second);
+      doubt(request, "the write ran, but the command that completes it may not (" + reason + ")");
+    } else {
       meters.answered.accept(request.beganAt);
       request.result.complete(reply);
-    } else if (isLinkError(reply)) {
-      recover(request, reply.isError(ORIGIN_LOST), reply.text());
-    } else {
-      fail(request, Wire.text(reply));
     }
   }
 
@@ -125,8 +129,15 @@ final class Router implements Connection.Outcomes {
     }
   }
 
-  private static boolean isLinkError(@Nullable Reply reply) {
-    return reply != null && (reply.isError(NOT_FORWARDED) || reply.isError(ORIGIN_LOST));
+  private void onError(Request request, Reply reply) {
+    NodeError error = NodeError.of(reply);
+    if (error.isLocal()) {
+      recover(request, error == NodeError.MAY_HAVE_RUN, reply.text());
+    } else if (error == NodeError.REPLY_DROPPED && request.kind != Request.Kind.READ) {
+      doubt(request, Wire.text(reply));
+    } else {
+      fail(request, Wire.text(reply));
+    }
   }
 
   private void recover(Request request, boolean mayHaveRun, String reason) {
@@ -134,9 +145,7 @@ final class Router implements Connection.Outcomes {
     String where = peer.address + ": " + reason;
     request.failedAt(peer);
     if (mayHaveRun && request.kind != Request.Kind.READ) {
-      meters.unknown.accept(request.beganAt);
-      request.result.completeExceptionally(
-          new UnknownOutcomeException("the write may or may not have run (" + where + ")"));
+      doubt(request, "the write may or may not have run (" + where + ")");
     } else if (closed
         || request.failures() >= MOST_ATTEMPTS
         || System.nanoTime() - request.beganAt > 2 * timeoutNanos) {
@@ -154,6 +163,11 @@ final class Router implements Connection.Outcomes {
   private void fail(Request request, String message) {
     meters.failed.accept(request.beganAt);
     request.result.completeExceptionally(new HeatsinkException(message));
+  }
+
+  private void doubt(Request request, String message) {
+    meters.unknown.accept(request.beganAt);
+    request.result.completeExceptionally(new UnknownOutcomeException(message));
   }
 
   private void changed() {

@@ -133,7 +133,7 @@ final class Routes {
     Map<String, Peer> byId = new LinkedHashMap<>();
     for (Ring.Member member : ring.version() == 0 ? List.<Ring.Member>of() : ring.members()) {
       Peer peer = peers.computeIfAbsent(member.address(), address -> new Peer(address, false));
-      peer.listedRun = member.run();
+      peer.list(member.run());
       peer.drainingRun = member.draining() ? member.run() : peer.drainingRun;
       byId.put(member.id(), peer);
     }

@@ -78,8 +78,10 @@ final class Store {
    */
   CompletableFuture<Boolean> clear(String prefix) {
     String start = prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0");
-    return deleteAll(start + "*" + LeaseKey.MARK + "????")
-        .thenCompose(done -> deleteAll(start + "*"))
+    Clearing clearing = new Clearing();
+    return clearing
+        .deleteAll(start + "*" + LeaseKey.MARK + "????")
+        .thenCompose(done -> clearing.deleteAll(start + "*"))
         .whenComplete((done, failure) -> near.forgetAll(prefix));
   }
 
@@ -102,40 +104,53 @@ final class Store {
     return value;
   }
 
-  private CompletableFuture<Boolean> deleteAll(String pattern) {
-    CompletableFuture<Boolean> done = new CompletableFuture<>();
-    deleteFrom("0", pattern, done);
-    return done;
-  }
-
-  private void deleteFrom(String cursor, String pattern, CompletableFuture<Boolean> done) {
-    byte[] scan = Resp.command("SCAN", cursor, "MATCH", pattern, "COUNT", KEYS_PER_SCAN);
-    router
-        .send(new Request(Kind.READ, Request.ANY_NODE, scan, null))
-        .thenCompose(page -> deletePage(page.elements()))
-        .whenComplete(
-            (next, failure) -> {
-              if (failure != null) {
-                done.completeExceptionally(failure);
-              } else if (next.equals("0")) {
-                done.complete(true);
-              } else {
-                deleteFrom(next, pattern, done);
-              }
-            });
-  }
-
-  private CompletableFuture<String> deletePage(List<Reply> page) {
-    String next = page.get(0).text();
-    List<String> keys = page.get(1).elements().stream().map(Reply::text).toList();
-    return keys.isEmpty()
-        ? completedFuture(next)
-        : router.send(ofKeys(Kind.WRITE, "UNLINK", keys)).thenApply(deleted -> next);
-  }
-
   private static Request ofKeys(Kind kind, String name, List<String> keys) {
     List<String> words = new ArrayList<>(List.of(name));
     words.addAll(keys);
     return Request.of(kind, words.toArray(String[]::new));
+  }
+
+  /** One clear. */
+  private final class Clearing {
+    /** Set on sending: on a cluster, even an UNLINK that is refused can delete some of its keys. */
+    private boolean mayHaveDeleted;
+
+    CompletableFuture<Boolean> deleteAll(String pattern) {
+      CompletableFuture<Boolean> done = new CompletableFuture<>();
+      deleteFrom("0", pattern, done);
+      return done;
+    }
+
+    private void deleteFrom(String cursor, String pattern, CompletableFuture<Boolean> done) {
+      byte[] scan = Resp.command("SCAN", cursor, "MATCH", pattern, "COUNT", KEYS_PER_SCAN);
+      router
+          .send(new Request(Kind.READ, Request.ANY_NODE, scan, null))
+          .thenCompose(page -> deletePage(page.elements()))
+          .whenComplete(
+              (next, failure) -> {
+                if (failure != null) {
+                  done.completeExceptionally(mayHaveDeleted ? inPart(failure) : failure);
+                } else if (next.equals("0")) {
+                  done.complete(true);
+                } else {
+                  deleteFrom(next, pattern, done);
+                }
+              });
+    }
+
+    private CompletableFuture<String> deletePage(List<Reply> page) {
+      String next = page.get(0).text();
+      List<String> keys = page.get(1).elements().stream().map(Reply::text).toList();
+      if (keys.isEmpty()) {
+        return completedFuture(next);
+      }
+      mayHaveDeleted = true;
+      return router.send(ofKeys(Kind.WRITE, "UNLINK", keys)).thenApply(deleted -> next);
+    }
+
+    private static UnknownOutcomeException inPart(Throwable failure) {
+      return new UnknownOutcomeException(
+          "the cache may be cleared in part (" + Engine.cause(failure).getMessage() + ")");
+    }
   }
 }

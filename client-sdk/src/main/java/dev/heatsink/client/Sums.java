@@ -39,6 +39,7 @@ final class Sums {
 
   private final Engine engine;
   private final Router router;
+  private final NearCache near;
   private final Expiries expiries;
   private final Meters meters;
 
@@ -47,9 +48,10 @@ final class Sums {
 
   private final Map<String, Long> saltedUntil = new HashMap<>();
 
-  Sums(Engine engine, Router router, Expiries expiries, Meters meters) {
+  Sums(Engine engine, Router router, NearCache near, Expiries expiries, Meters meters) {
     this.engine = engine;
     this.router = router;
+    this.near = near;
     this.expiries = expiries;
     this.meters = meters;
   }
@@ -102,22 +104,33 @@ final class Sums {
       unsent.remove(target);
       return;
     }
-    Request request = request(target, Long.toString(batch.sum));
     router
-        .send(request)
+        .send(request(target, Long.toString(batch.sum)))
         .whenComplete(
             (reply, failure) -> {
-              if (target.ttl > 0 && mayLackTtl(request, failure)) {
-                expiries.ensure(target.key, target.ttl);
-              }
+              near.forget(target.key);
               if (failure == null) {
-                noteSalt(target.key, reply);
-                batch.reply.complete(reply);
+                onAcknowledged(target, batch, reply);
               } else {
+                if (target.ttl > 0 && failure instanceof UnknownOutcomeException) {
+                  expiries.mend(target.key, target.ttl);
+                }
                 batch.reply.completeExceptionally(failure);
               }
               sendSoon(target, batches);
             });
+  }
+
+  private void onAcknowledged(Target target, Batch batch, Reply reply) {
+    noteSalt(target.key, reply);
+    if (target.ttl == 0) {
+      batch.reply.complete(reply);
+    } else if (reply.type() == ':' && reply.integer() == batch.sum) { // the key may be new
+      expiries.give(target.key, target.ttl).thenRun(() -> batch.reply.complete(reply));
+    } else {
+      expiries.check(target.key, target.ttl);
+      batch.reply.complete(reply);
+    }
   }
 
   private Request request(Target target, String sum) {
@@ -136,13 +149,7 @@ final class Sums {
         add ? Kind.ADD : Kind.WRITE,
         salted ? Request.ANY_NODE : HashSlot.of(target.key),
         command,
-        target.ttl == 0 ? null : Expiries.command(target.key, target.ttl));
-  }
-
-  private static boolean mayLackTtl(Request request, @Nullable Throwable failure) {
-    return failure == null
-        ? request.followerReply == null || request.followerReply.isError()
-        : failure instanceof UnknownOutcomeException;
+        null);
   }
 
   private void noteSalt(String key, Reply reply) {

@@ -29,7 +29,8 @@ final class TierClient implements Heatsink {
     store = new Store(routes, router, near);
     loads = new Loads(engine, router, near);
     Expiries expiries = new Expiries(engine, router);
-    numbers = new Numbers(engine, router, new Sums(engine, router, expiries, meters), expiries);
+    Sums sums = new Sums(engine, router, near, expiries, meters);
+    numbers = new Numbers(engine, router, near, sums, expiries);
   }
 
   static Heatsink connect(Builder options) {
@@ -53,6 +54,7 @@ final class TierClient implements Heatsink {
     engine.every(TIMEOUT_CHECK_MILLIS, router::checkTimeouts);
     engine.every(NearCache.PERIOD_MILLIS, near::sweep);
     engine.every(NearCache.PERIOD_MILLIS, numbers.sums()::sweep);
+    engine.every(Expiries.CHECK_MILLIS, numbers.expiries()::sweep);
     Op<Boolean, Void> start = Op.<Boolean>of(watch::start).weightless();
     if (waitForNode) {
       engine.await(start);

@@ -66,13 +66,13 @@ record TierCounter(Numbers numbers, String key, long ttl) implements Counter {
     }
     // The process that owed the counter its TTL may have died.
     Request get = Request.of(Kind.READ, "GET", key).followedBy("PTTL", key);
-    return Op.of(
-        () -> numbers.router().send(get).thenApply(total -> mendTtl(get, total)), Wire::total);
+    return Op.of(() -> numbers.send(key, get).thenApply(total -> mendTtl(get, total)), Wire::total);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // a read does not wait for the repair
   private Reply mendTtl(Request get, Reply total) {
-    if (get.second().integer() == NO_TTL) {
-      numbers.expiries().ensure(key, ttl);
+    if (get.second().integer() == NO_TTL && Wire.isCounter(total)) {
+      numbers.expiries().give(key, ttl);
     }
     return total;
   }

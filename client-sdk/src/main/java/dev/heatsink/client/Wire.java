@@ -29,6 +29,15 @@ final class Wire {
     return new String(reply.bytes(), UTF_8);
   }
 
+  /** Returns whether a GET has found something that Redis would increment. */
+  static boolean isCounter(Reply reply) {
+    try {
+      return !reply.isNil() && Long.toString(Long.parseLong(reply.text())).equals(reply.text());
+    } catch (NumberFormatException other) {
+      return false;
+    }
+  }
+
   /** Reads a counter, for which nothing means zero. */
   static long total(Reply reply) {
     try {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heatsink.testkit.FaultProxy;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,6 +71,47 @@ class CountingIntegrationTest extends OnOneNode {
     direct.call("PERSIST", "n");
     assertThat(counter.get()).isEqualTo(2);
     until(() -> ttl("n") > 0);
+  }
+
+  @Test
+  void aKeyThatIsNoCounterGetsNoTtl() {
+    direct.call("SET", "text", "words");
+    direct.call("RPUSH", "list", "item");
+    for (String key : List.of("text", "list")) {
+      Counter counter = heatsink.counter(key, MINUTE);
+      assertThatThrownBy(() -> counter.add(1)).isExactlyInstanceOf(HeatsinkException.class);
+      assertThatThrownBy(counter::get).isExactlyInstanceOf(HeatsinkException.class);
+      assertThatThrownBy(heatsink.rateLimiter(key, 1, MINUTE)::tryAcquire)
+          .isExactlyInstanceOf(HeatsinkException.class);
+    }
+    heatsink.counter("behind", MINUTE).add(1);
+    assertThat(List.of(ttl("text"), ttl("list"))).containsOnly(-1L);
+  }
+
+  @Test
+  void aCacheOverACounterSeesWhatItsClientHasWrittenOrRead() {
+    MeterRegistry meters = new SimpleMeterRegistry();
+    Heatsink client = rig.client(node.port(), options -> options.meterRegistry(meters));
+    Cache<String> cache = client.cache("", Codec.string()).maxStaleness(MINUTE).build();
+    Counter counter = client.counter("n");
+    List<Runnable> steps =
+        List.of(
+            () -> counter.add(1),
+            () -> counter.addAndGet(1),
+            () -> client.rateLimiter("n", 100, MINUTE).tryAcquire(),
+            () -> assertThat(heatsink.counter("n").addAndGet(1)).isEqualTo(counter.get()),
+            () ->
+                assertThat(heatsink.counter("n").addAndGet(1))
+                    .isEqualTo(client.counter("n", MINUTE).get()),
+            counter::delete);
+    List<String> seen = new ArrayList<>();
+    for (Runnable step : steps) {
+      double hits = Rig.nearHits(meters);
+      until(() -> cache.getAll(List.of("n")) != null && Rig.nearHits(meters) > hits);
+      step.run();
+      seen.add(cache.get("n"));
+    }
+    assertThat(seen).containsExactly("1", "2", "3", "4", "5", null);
   }
 
   @Test

@@ -139,6 +139,9 @@ class FailureIntegrationTest extends OnOneNode {
     int port = rig.node("redis://:secret@127.0.0.1:" + locked.port()).port();
     RawClient raw = rig.own(RawClient.connect(port));
     assertThat(raw.call("HEATSINK", "RING")).startsWith("-NOAUTH");
+    assertThat(raw.call("HEATSINK", "HELLO", "1")).startsWith("-NOAUTH");
+    String id = raw.call("HEATSINK", "ID");
+    assertThat(raw.call("GET", "n")).startsWith("-NOAUTH");
     assertThatThrownBy(() -> rig.client(port)).hasMessageContaining("NOAUTH");
     assertThatThrownBy(() -> rig.client(port, options -> options.credentials("", "wrong")))
         .hasMessageContaining("WRONGPASS");
@@ -146,6 +149,9 @@ class FailureIntegrationTest extends OnOneNode {
     Heatsink client = rig.own(Heatsink.connect("heatsink://:secret@127.0.0.1:" + port + "/3"));
     client.counter("n").add(1);
     raw.call("AUTH", "secret");
+    assertThat(raw.call("HEATSINK", "HELLO", "1")).startsWith("$").isEqualTo(id);
+    rig.node("redis://:secret@127.0.0.1:" + locked.port());
+    until(() -> client.health().connectedNodes() == 2);
     raw.call("SELECT", "3");
     assertThat(raw.call("GET", "n")).isEqualTo(bulk("1"));
   }

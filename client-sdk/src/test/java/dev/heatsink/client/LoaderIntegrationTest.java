@@ -90,6 +90,17 @@ class LoaderIntegrationTest extends OnOneNode {
   }
 
   @Test
+  void aHungLoaderLosesItsLease() {
+    Duration brief = Duration.ofMillis(300);
+    Cache<String> cache = cache(heatsink).lease(brief).loadTimeout(brief).build();
+    CompletableFuture<String> hung = startLoading(cache);
+    assertThat(cache(heatsink).build().get("k", key -> "second")).isEqualTo("second");
+    database.complete("late");
+    assertThat(hung.join()).isEqualTo("late");
+    assertThat(cache.get("k")).isEqualTo("second");
+  }
+
+  @Test
   void aFailedLoaderPassesItsTurnOn() {
     Cache<String> cache = cache(heatsink).lease(MINUTE).build();
     CompletableFuture<String> first = startLoading(cache);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -85,6 +86,20 @@ class NearCacheTest {
     near.sweep();
     assertThat(near.bytes()).isZero();
     assertThat(view.has("k")).isFalse();
+  }
+
+  @Test
+  void keysThatAreAlwaysReadTogetherAllBecomeHot() {
+    NearCache roomy = new NearCache(Long.MAX_VALUE, () -> now);
+    List<String> keys = new Random(1).longs(500).mapToObj(Long::toHexString).toList();
+    for (int period = 0; period < 4; period++) {
+      for (int round = 0; round < NearCache.HOT_READS; round++) {
+        keys.forEach(key -> roomy.onRead(view, key, key));
+      }
+      assertThat(period > 0 || !keys.stream().allMatch(view::has)).as("some collide").isTrue();
+      roomy.sweep();
+    }
+    assertThat(keys).allMatch(view::has);
   }
 
   private NearView<String> viewWith(Duration bound) {

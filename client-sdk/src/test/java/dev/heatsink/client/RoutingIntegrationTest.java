@@ -3,13 +3,14 @@ package dev.heatsink.client;
 import static dev.heatsink.client.Rig.MINUTE;
 import static dev.heatsink.client.Rig.until;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -61,6 +62,7 @@ class RoutingIntegrationTest {
   void saltedAddsGoToAllNodesForAWhileAndOtherIncrementsNever() {
     String key = EVEN.get(0);
     Counter counter = connect().counter(key, MINUTE);
+    a.script = words -> Reply.number(5);
     counter.add(5);
     assertThat(a.commands)
         .containsExactly("adds INCRBY " + key + " 5", "adds PEXPIRE " + key + " 60000 NX");
@@ -84,28 +86,49 @@ class RoutingIntegrationTest {
   }
 
   @Test
-  void aTtlThatWasLostBehindItsAddIsSentAgainAndTheAddIsNot() {
-    String key = EVEN.get(0);
-    Counter counter = connect().counter(key, MINUTE);
-    a.script = words -> null;
-    assertThatThrownBy(() -> counter.add(1)).isInstanceOf(UnknownOutcomeException.class);
-    until(() -> a.commands.contains("adds PEXPIRE " + key + " 60000 NX"));
-    a.commands.clear();
-    a.script = words -> Reply.number(1);
-    until(() -> !a.commands.isEmpty());
-    assertThat(a.commands).containsExactly("adds PEXPIRE " + key + " 60000 NX");
-    assertThat(b.commands).isEmpty();
-  }
-
-  @Test
-  void aStrangerAtAnAdvertisedAddressGetsNoRequest() {
+  void aStrangerAtAnAdvertisedAddressGetsNeitherPasswordNorRequest() {
     b.run = "of another tier";
-    Heatsink client = rig.client(a.port());
+    Heatsink client = rig.client(a.port(), options -> options.credentials("shop", "secret"));
+    until(() -> b.connections.get() > 0);
     until(() -> client.health().nodes() == 2 && client.counter(ODD.get(0)).addAndGet(1) == 1);
     publish(2, "\0\1\0\1");
     until(() -> client.counter(ODD.get(0)).addAndGet(1) == 1 && client.health().ringVersion() == 2);
     assertThat(client.health().connectedNodes()).isOne();
     assertThat(b.commands).isEmpty();
+
+    b.run = "b";
+    until(() -> client.health().connectedNodes() == 2);
+    assertThat(b.commands).containsExactly("AUTH shop secret");
+  }
+
+  @Test
+  void aStrangerIsAskedEverMoreSeldom() {
+    b.run = "of another tier";
+    long began = System.nanoTime();
+    rig.client(a.port());
+    until(() -> b.connections.get() >= 3);
+    assertThat(Duration.ofNanos(System.nanoTime() - began)).isGreaterThan(Duration.ofSeconds(3));
+  }
+
+  @Test
+  void aRenewalAvoidsANodeThatStillHasTheLastOne() {
+    CompletableFuture<Reply> thaw = new CompletableFuture<>();
+    rig.own(() -> thaw.complete(null));
+    Reply held = Reply.array(List.of(Reply.nil('$', false)));
+    a.script =
+        words ->
+            words.get(0).equals("GET")
+                ? Reply.nil('$', false)
+                : words.contains("HSET") ? held : thaw.join();
+    b.script = words -> held;
+    Cache<String> cache = connect().cache("", Codec.string()).lease(Duration.ofMillis(90)).build();
+    cache.getAsync(EVEN.get(0), key -> new CompletableFuture<>());
+    long began = System.nanoTime();
+    until(() -> !b.commands.isEmpty());
+    assertThat(Duration.ofNanos(System.nanoTime() - began))
+        .as("before any timeout")
+        .isLessThan(Duration.ofSeconds(10));
+    thaw.complete(held);
   }
 
   private Heatsink connect() {

@@ -12,6 +12,7 @@ import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 
 /** A node that answers as its test says, and notes the commands that it gets. */
@@ -19,6 +20,7 @@ final class ScriptedNode implements AutoCloseable {
   /** Its commands for keys, each with "adds " ahead of it if it came on such a connection. */
   final List<String> commands = new CopyOnWriteArrayList<>();
 
+  final AtomicInteger connections = new AtomicInteger();
   final String id;
   volatile String run;
   volatile Reply ring;
@@ -35,6 +37,7 @@ final class ScriptedNode implements AutoCloseable {
         () -> {
           while (true) {
             Socket socket = listener.accept();
+            connections.incrementAndGet();
             daemon(() -> serve(socket));
           }
         });

@@ -21,7 +21,7 @@ public final class Handshake {
   }
 
   /** Completes on the link's loop, or fails with a {@link LinkException} and closes the link. */
-  static CompletableFuture<Handshake> run(Link link, Identity identity) {
+  public static CompletableFuture<Handshake> run(Link link, Identity identity) {
     List<List<String>> commands = new ArrayList<>();
     if (!identity.credentials().isEmpty()) {
       commands.add(new ArrayList<>(List.of("AUTH")));
