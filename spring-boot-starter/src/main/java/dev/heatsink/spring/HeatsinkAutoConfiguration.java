@@ -21,11 +21,7 @@ public final class HeatsinkAutoConfiguration {
   @Bean
   Heatsink heatsink(HeatsinkProperties properties, ObjectProvider<MeterRegistry> registry) {
     Heatsink.Builder client = Heatsink.builder(Objects.requireNonNull(properties.uri()));
-    if (properties.password() != null) {
-      client.credentials(properties.username(), properties.password());
-    } else if (!properties.username().isEmpty()) {
-      throw new IllegalArgumentException("heatsink.username needs heatsink.password");
-    }
+    logIn(client, properties.username(), Objects.requireNonNullElse(properties.password(), ""));
     if (properties.timeout() != null) {
       client.timeout(properties.timeout());
     }
@@ -37,5 +33,18 @@ public final class HeatsinkAutoConfiguration {
     }
     registry.ifUnique(client::meterRegistry);
     return client.waitForNode(properties.waitForNode()).connect();
+  }
+
+  /** What is empty is not set, and leaves the URI's as it is. */
+  private static void logIn(Heatsink.Builder client, String username, String password) {
+    if (password.isEmpty()) {
+      if (!username.isEmpty()) {
+        throw new IllegalArgumentException("heatsink.username needs heatsink.password");
+      }
+    } else if (username.isEmpty()) {
+      client.password(password);
+    } else {
+      client.credentials(username, password);
+    }
   }
 }
