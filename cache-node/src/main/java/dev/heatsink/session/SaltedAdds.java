@@ -6,7 +6,6 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.salt.Add;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.session.Requests.Request;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the SDK's adds for salted keys past the dispatcher, to the {@link Adder}. Only one of the
@@ -18,10 +17,6 @@ final class SaltedAdds {
   private final Login login;
   private final Requests requests;
   private boolean resuming;
-  private long lastStart;
-
-  /** The key of the last request, if a sub-key took that. */
-  private @Nullable String justSalted;
 
   SaltedAdds(Sessions shared, Client client, Login login) {
     this.shared = shared;
@@ -58,19 +53,11 @@ final class SaltedAdds {
     }
     if (add != null && dispatcher.isPlain()) {
       Request request = requests.add(start, spec, false);
-      lastStart = start;
-      adder.send(add, login.identity(), reply -> answer(request, add, reply));
+      adder.send(add, login.identity(), reply -> answer(request, reply));
       return true;
     }
     if (requests.size() > 0) {
       return false;
-    }
-    String salted = justSalted;
-    justSalted = null;
-    if (salted != null && !Add.isIncrement(spec) && salted.equals(command.text(1))) {
-      // Its salt has the key's TTL. Sent on, this would keep the key's primary as busy as before.
-      client.answer(start, spec, Reply.number(0));
-      return true;
     }
     boolean taken = dispatcher.submit(command, spec, start, window);
     if (taken) {
@@ -80,11 +67,7 @@ final class SaltedAdds {
   }
 
   // The client is resumed once for all the replies of a batch.
-  private void answer(Request request, Add add, Reply reply) {
-    if (request.start == lastStart) {
-      boolean expires = !shared.adder().isSaltedForEver(add.key());
-      justSalted = reply.equals(Adder.SALTED) && expires ? add.key() : null;
-    }
+  private void answer(Request request, Reply reply) {
     request.accept(reply);
     if (!resuming) {
       resuming = true;
@@ -96,6 +79,5 @@ final class SaltedAdds {
     resuming = false;
     shared.loop().tick();
     client.resume();
-    justSalted = null; // it vouches only for what was waiting behind it
   }
 }

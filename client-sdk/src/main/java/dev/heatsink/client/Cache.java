@@ -49,7 +49,7 @@ public interface Cache<V> {
   /** Stores a value with the cache's TTL, and cancels any load of its key. */
   void put(String key, V value);
 
-  /** As {@link #put(String, Object)}, with a TTL of its own. Zero means none. */
+  /** As {@link #put(String, Object)}, with a TTL of its own. It must be at least 1 ms. */
   void put(String key, V value, Duration ttl);
 
   /** As {@link #put(String, Object)}. */

@@ -61,6 +61,11 @@ final class Peer {
     return pauseNanos > 0 && now - strangerAt < pauseNanos;
   }
 
+  /** Puts the address ahead of a reason, unless it is there already. */
+  String describe(String reason) {
+    return reason.startsWith(address + ": ") ? reason : address + ": " + reason;
+  }
+
   boolean isReady() {
     return ordinary != null && ordinary.isReady();
   }

@@ -96,7 +96,9 @@ final class RingWatch {
     seeds.stream().filter(Peer::isReady).findFirst().ifPresent(this::ask);
     if (!asked && seeds.stream().allMatch(seed -> seed.problem != null)) {
       String reasons =
-          seeds.stream().map(seed -> seed.address + ": " + seed.problem).collect(joining("; "));
+          seeds.stream()
+              .map(seed -> seed.describe(String.valueOf(seed.problem)))
+              .collect(joining("; "));
       started.completeExceptionally(new HeatsinkException("cannot connect (" + reasons + ")"));
     }
   }

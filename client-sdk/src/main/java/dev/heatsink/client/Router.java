@@ -142,7 +142,7 @@ final class Router implements Connection.Outcomes {
 
   private void recover(Request request, boolean mayHaveRun, String reason) {
     Peer peer = request.source().peer;
-    String where = peer.address + ": " + reason;
+    String where = peer.describe(reason);
     request.failedAt(peer);
     if (mayHaveRun && request.kind != Request.Kind.READ) {
       doubt(request, "the write may or may not have run (" + where + ")");

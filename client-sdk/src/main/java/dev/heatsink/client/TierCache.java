@@ -52,7 +52,10 @@ final class TierCache<V> implements Cache<V> {
     view =
         options.maxStaleness.isZero()
             ? null
-            : new NearView<>(options.maxStaleness, System::nanoTime, this::refresh);
+            : new NearView<>(
+                options.maxStaleness,
+                System::nanoTime,
+                new Refreshes(engine, store, this::wire)::add);
     countNear = meters.counter("gets", "cache", options.prefix, "result", "near");
     countHit = meters.counter("gets", "cache", options.prefix, "result", "hit");
     countMiss = meters.counter("gets", "cache", options.prefix, "result", "miss");
@@ -115,7 +118,7 @@ final class TierCache<V> implements Cache<V> {
 
   @Override
   public void put(String key, V value, Duration ttl) {
-    engine.await(set(key, value, Arguments.millisOrZero(ttl, "ttl")));
+    engine.await(set(key, value, Arguments.millis(ttl, "ttl")));
   }
 
   @Override
@@ -125,7 +128,7 @@ final class TierCache<V> implements Cache<V> {
 
   @Override
   public CompletableFuture<Void> putAsync(String key, V value, Duration ttl) {
-    return engine.async(set(key, value, Arguments.millisOrZero(ttl, "ttl")));
+    return engine.async(set(key, value, Arguments.millis(ttl, "ttl")));
   }
 
   @Override
@@ -164,12 +167,6 @@ final class TierCache<V> implements Cache<V> {
       countNear.run();
     }
     return hit;
-  }
-
-  /** If this fails, the snapshot runs out. */
-  private void refresh(String key) {
-    String wireKey = wire(key);
-    engine.async(Op.of(() -> store.read(wireKey, Request.of(Kind.READ, "GET", wireKey))));
   }
 
   private Supplier<CompletableFuture<Value>> read(String key) {

@@ -36,7 +36,8 @@ class CacheIntegrationTest extends OnOneNode {
     assertThat(direct.call("GET", "name::k")).isEqualTo(bulk("v"));
     assertThat(ttl("name::k")).isBetween(1L, 60_000L);
 
-    cache.putAsync("ключ", "", Duration.ZERO).join();
+    assertThatThrownBy(() -> cache.put("b", "", Duration.ZERO)).hasMessageContaining("ttl");
+    heatsink.cache("name::", Codec.string()).build().putAsync("ключ", "").join();
     assertThat(cache.getAsync("ключ").join()).isEmpty();
     assertThat(ttl(Wire.of("name::ключ"))).isEqualTo(-1);
 

@@ -1,7 +1,6 @@
 package dev.heatsink.sketch;
 
 import java.time.Duration;
-import java.util.Arrays;
 
 /**
  * Recent count of a hashed key: two rotating count-min sketches (Cormode and Muthukrishnan, 2005).
@@ -12,28 +11,46 @@ import java.util.Arrays;
  * rate. The price is that history gets shorter under load: there a count says how many of the last
  * width/2 to width additions were this key's.
  *
- * <p>The tables are plain arrays because this class is meant for a request path, and both of
- * stream-lib's sketches allocate on every addition.
+ * <p>It is meant for a request path, where memory is the cost: a key's counters lie in one block of
+ * 64 bytes, and each holds both windows. Both of stream-lib's sketches allocate on every addition.
  *
  * <p>Not thread-safe.
  */
 public final class RecentCounts {
+  private static final int BLOCK = 16;
+  private static final int WINDOW_BITS = 16;
+  private static final int CURRENT = (1 << WINDOW_BITS) - 1;
+  private static final int MOST_WIDTH = 2 * CURRENT;
+  private static final int MOST_DEPTH = 4;
+
   private final int width;
   private final int depth;
   private final Period window;
-  private int[] current;
-  private int[] previous;
+
+  /** How many counters of a block each row has. */
+  private final int span;
+
+  private final int blocks;
+
+  /** The previous window is in the upper half of each. */
+  private final int[] counters;
+
   private int additions;
 
-  /** Takes 8 × width × depth bytes. */
+  /** Takes about 4 × width × depth bytes. The width may be up to 131,070, and the depth up to 4. */
   public RecentCounts(int width, int depth, Duration window) {
     Arguments.positive("width", width);
     Arguments.positive("depth", depth);
+    if (width > MOST_WIDTH || depth > MOST_DEPTH) {
+      throw new IllegalArgumentException(
+          "width must be at most " + MOST_WIDTH + ", and depth at most " + MOST_DEPTH);
+    }
     this.width = width;
     this.depth = depth;
     this.window = new Period(Arguments.windowNanos(window));
-    this.current = new int[Math.multiplyExact(width, depth)];
-    this.previous = new int[current.length];
+    span = BLOCK / depth;
+    blocks = (width + span - 1) / span;
+    counters = new int[blocks * BLOCK];
   }
 
   /**
@@ -50,7 +67,7 @@ public final class RecentCounts {
     }
     additions++;
     for (int row = 0; row < depth; row++) {
-      current[counter(hash, row)]++;
+      counters[counter(hash, row)]++;
     }
     return leastCounter(hash);
   }
@@ -64,16 +81,17 @@ public final class RecentCounts {
   private int leastCounter(long hash) {
     int least = Integer.MAX_VALUE;
     for (int row = 0; row < depth; row++) {
-      int counter = counter(hash, row);
-      least = Math.min(least, current[counter] + previous[counter]);
+      int both = counters[counter(hash, row)];
+      least = Math.min(least, (both & CURRENT) + (both >>> WINDOW_BITS));
     }
     return least;
   }
 
-  /** Derives each row's hash from the two halves of one, and scales it without a division. */
+  /** The hash's upper half picks the block, and one byte of the lower each row's place in it. */
   private int counter(long hash, int row) {
-    long rowHash = Integer.toUnsignedLong((int) hash + row * (int) (hash >>> 32));
-    return row * width + (int) ((rowHash * width) >>> 32);
+    int block = (int) (((hash >>> 32) * blocks) >>> 32);
+    int place = ((((int) hash >>> (8 * row)) & 0xff) * span) >>> 8;
+    return block * BLOCK + row * span + place;
   }
 
   private void age(long nowNanos) {
@@ -83,10 +101,9 @@ public final class RecentCounts {
   }
 
   private void rotate() {
-    int[] oldest = previous;
-    Arrays.fill(oldest, 0);
-    previous = current;
-    current = oldest;
+    for (int i = 0; i < counters.length; i++) {
+      counters[i] <<= WINDOW_BITS;
+    }
     additions = 0;
   }
 }

@@ -102,8 +102,9 @@ class RecentCountsTest {
     for (int i = 0; i < additions; i++) {
       counts.add(KEY * i, i * 1000L);
     }
+    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
     assertThat(before).isPositive();
-    assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(additions);
+    assertThat(allocated).isLessThan(additions);
   }
 
   @Test
