@@ -35,8 +35,8 @@ public final class Rollback {
     Loop loop = new Loop(RespServer.loopOf(context));
     Dialer dialer = new Dialer(loop, uri.tls(), TIMEOUT);
     try {
-      return CompletableFuture.supplyAsync(() -> foldAll(loop, dialer, uri), loop.executor())
-          .thenCompose(folding -> folding)
+      return CompletableFuture.completedFuture(uri)
+          .thenComposeAsync(same -> foldAll(loop, dialer, uri), loop.executor())
           .join();
     } catch (CompletionException failure) {
       throw new StartException(
