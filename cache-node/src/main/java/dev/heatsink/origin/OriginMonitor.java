@@ -143,13 +143,16 @@ public final class OriginMonitor {
     }
     return dialer
         .dial(server, Identity.ANONYMOUS)
+        .thenCompose(handshake -> greet(server, handshake.link()));
+  }
+
+  // One at a time: Redis 8 leaves out its refusal of a password behind an unsent reply.
+  private CompletableFuture<Contact> greet(Address server, Link opened) {
+    return opened
+        .ask(PING)
         .thenCompose(
-            handshake -> {
-              Link opened = handshake.link();
-              CompletableFuture<Reply> asStranger = opened.ask(PING);
-              CompletableFuture<Reply> greeting = opened.ask(hello());
-              return greeting.thenApply(hello -> adopt(server, opened, asStranger.join(), hello));
-            });
+            asStranger ->
+                opened.ask(hello()).thenApply(hello -> adopt(server, opened, asStranger, hello)));
   }
 
   private byte[] hello() {

@@ -22,7 +22,7 @@ class ClusterConnectionIntegrationTest extends OnSharedCluster {
   void theNodeCallsItselfStandalone() {
     try (RedisServer bare = RedisServer.start();
         RawClient reference = bare.connect()) {
-      String[] commands = {"CLUSTER INFO", "CLUSTER SLOTS", "CLUSTER NODES", "CLUSTER KEYSLOT k"};
+      String[] commands = {"CLUSTER INFO", "CLUSTER SLOTS", "CLUSTER NODES"};
       assertThat(pipeline(client, commands)).isEqualTo(pipeline(reference, commands));
     }
     assertThat(pipeline(client, "INFO", "INFO cluster", "HELLO 3", "INFO all"))

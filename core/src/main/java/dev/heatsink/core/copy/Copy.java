@@ -3,6 +3,7 @@ package dev.heatsink.core.copy;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.Receiver;
 import dev.heatsink.core.resp.Reply;
+import java.util.BitSet;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,7 @@ public final class Copy implements Receiver {
   private long position;
   private long provenAtPosition;
   private long expiresAt = Long.MAX_VALUE;
+  private @Nullable BitSet absentFields;
   private @Nullable Reply resp3;
   private @Nullable Reply resp2;
 
@@ -92,7 +94,7 @@ public final class Copy implements Receiver {
   public void onReply(long position, Reply reply) {
     resp3 = reply.copy();
     resp2 = kind.shape().toResp2(resp3);
-    if (reply.isError()) {
+    if (reply.isError() || (absentFields != null && FieldExpiry.showsAny(reply, absentFields))) {
       expireBy(0);
     }
     version.grow(OVERHEAD_BYTES + reply.size() + (resp2 == resp3 ? 0 : resp2.size()));
@@ -106,6 +108,14 @@ public final class Copy implements Receiver {
   /** Keeps the copy from other reads until {@code position} has told when it expires. */
   void provenBy(long position) {
     provenAtPosition = position;
+  }
+
+  /** Notes that the origin has said, ahead of the read, that one of its fields is not there. */
+  void expectAbsent(int field) {
+    if (absentFields == null) {
+      absentFields = new BitSet();
+    }
+    absentFields.set(field);
   }
 
   void expireBy(long time) {

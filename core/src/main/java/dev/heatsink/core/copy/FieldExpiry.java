@@ -6,6 +6,7 @@ import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import io.netty.buffer.ByteBuf;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -40,6 +41,19 @@ final class FieldExpiry {
     }
   }
 
+  /**
+   * Returns whether a read's reply shows any of these fields. In a field's last millisecond, HPTTL
+   * calls it absent while reads still find it.
+   */
+  static boolean showsAny(Reply reply, BitSet fields) {
+    List<Reply> values = reply.type() == '*' ? reply.elements() : List.of(reply);
+    return fields.stream()
+        .anyMatch(
+            field ->
+                field >= values.size()
+                    || !(values.get(field).isNil() || values.get(field).integer() == 0));
+  }
+
   private void listed(Copy copy, Reply fields) {
     List<byte[]> names = fields.elements().stream().map(Reply::bytes).toList();
     if (fields.isError()) {
@@ -66,9 +80,16 @@ final class FieldExpiry {
     } else if (ttls.isError()) {
       copy.expireBy(0);
     }
-    for (Reply ttl : ttls.elements()) {
-      boolean vanished = ttl.integer() == Ttl.ABSENT && copy.kind.fields() == ReadKind.Fields.ALL;
-      copy.expireBy(vanished ? 0 : Ttl.deadline(sentAt, ttl.integer()));
+    List<Reply> all = ttls.elements();
+    for (int field = 0; field < all.size(); field++) {
+      long ttl = all.get(field).integer();
+      if (ttl != Ttl.ABSENT) {
+        copy.expireBy(Ttl.deadline(sentAt, ttl));
+      } else if (copy.kind.fields() == ReadKind.Fields.ALL) {
+        copy.expireBy(0);
+      } else {
+        copy.expectAbsent(field);
+      }
     }
   }
 
