@@ -3,7 +3,8 @@ package dev.heatsink.client;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One hot key of one cache. The loop writes it, and other threads read only its snapshot.
+ * One hot key of one cache. The loop owns it, and shows its snapshot to other threads through the
+ * view.
  *
  * <p>A reply becomes the snapshot only if it is at least as new as all that callers have been told.
  * One connection answers in order. Across connections, and after a write, only a read that was sent
@@ -27,7 +28,7 @@ final class NearEntry<V> {
 
   final String key;
   private final NearView<V> view;
-  private volatile @Nullable Snapshot<V> snapshot;
+  private @Nullable Snapshot<V> snapshot;
   private @Nullable Object source;
   private long heardAt;
 
@@ -39,10 +40,6 @@ final class NearEntry<V> {
     this.key = key;
     heardAt = now;
     floor = now;
-  }
-
-  @Nullable Snapshot<V> snapshot() {
-    return snapshot;
   }
 
   long heardAt() {
@@ -61,17 +58,22 @@ final class NearEntry<V> {
     }
     heardAt = now;
     boolean keep = reading.sentAt - floor > 0 && sizeWith(reading.value.size()) <= room;
-    snapshot = keep ? new Snapshot<>(reading, view.lifetimeNanos, snapshot) : null;
+    show(keep ? new Snapshot<>(reading, view.lifetimeNanos, snapshot) : null);
   }
 
   void forget(long now) {
-    snapshot = null;
+    show(null);
     floor = now;
   }
 
   void leaveView() {
-    snapshot = null;
+    show(null);
     view.remove(this);
+  }
+
+  private void show(@Nullable Snapshot<V> next) {
+    snapshot = next;
+    view.show(key, next);
   }
 
   private long sizeWith(int valueBytes) {

@@ -1,6 +1,8 @@
 package dev.heatsink.client;
 
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -14,7 +16,10 @@ final class NearView<V> {
   final long lifetimeNanos;
   private final LongSupplier clock;
   private final Consumer<String> refresh;
-  private final ConcurrentHashMap<String, NearEntry<V>> entries = new ConcurrentHashMap<>();
+  private final ConcurrentHashMap<String, Snapshot<V>> snapshots = new ConcurrentHashMap<>();
+
+  /** The hot keys, with or without a snapshot. Only the loop uses it. */
+  private final Set<String> keys = new HashSet<>();
 
   /** Makes a view that calls {@code refresh}, on a reader's thread, to have a key read again. */
   NearView(Duration maxStaleness, LongSupplier clock, Consumer<String> refresh) {
@@ -31,8 +36,7 @@ final class NearView<V> {
    * @param forLoader whether an absent key is an answer only if a loader has said so
    */
   @Nullable Snapshot<V> peek(String key, boolean forLoader) {
-    NearEntry<V> entry = entries.get(key);
-    Snapshot<V> snapshot = entry == null ? null : entry.snapshot();
+    Snapshot<V> snapshot = snapshots.get(key);
     if (snapshot == null) {
       return null;
     }
@@ -52,14 +56,22 @@ final class NearView<V> {
   }
 
   boolean has(String key) {
-    return entries.containsKey(key);
+    return keys.contains(key);
   }
 
   void add(NearEntry<V> entry) {
-    entries.put(entry.key, entry);
+    keys.add(entry.key);
   }
 
   void remove(NearEntry<V> entry) {
-    entries.remove(entry.key);
+    keys.remove(entry.key);
+  }
+
+  void show(String key, @Nullable Snapshot<V> snapshot) {
+    if (snapshot == null) {
+      snapshots.remove(key);
+    } else {
+      snapshots.put(key, snapshot);
+    }
   }
 }
