@@ -1,6 +1,7 @@
 package dev.heatsink.salt;
 
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Loop;
@@ -14,7 +15,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -157,7 +157,7 @@ public final class Adder {
   }
 
   private static Reply errorFor(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Failures.unwrap(failure);
     return cause instanceof SaltException
         ? Reply.error(SaltException.reasonOf(failure))
         : LinkException.from(failure).reply();

@@ -1,8 +1,8 @@
 package dev.heatsink.salt;
 
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.resp.Reply;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /** A step of the protocol was refused. The message may be the origin's own error. */
@@ -13,7 +13,7 @@ public final class SaltException extends RuntimeException {
 
   /** Returns why a future of this package failed. */
   public static String reasonOf(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Failures.unwrap(failure);
     return cause instanceof SaltException refusal
         ? String.valueOf(refusal.getMessage())
         : LinkException.from(failure).reason();

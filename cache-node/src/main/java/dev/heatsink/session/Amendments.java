@@ -10,6 +10,7 @@ import dev.heatsink.core.resp.Resp;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.origin.Origin;
 import dev.heatsink.salt.Salts;
+import dev.heatsink.salt.Store;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -99,7 +100,7 @@ final class Amendments {
     CompletableFuture<Long> wanted = hidden;
     if (wanted != null && !queueing && queued.isEmpty()) {
       hidden = null;
-      inOrder(ownKeys().map(this::count).toList())
+      Store.all(ownKeys().map(this::count))
           .thenAccept(counts -> wanted.complete(counts.stream().mapToLong(Reply::integer).sum()));
     }
   }
@@ -132,7 +133,7 @@ final class Amendments {
       Amendment amendment = result.isError() ? null : all.get(amended.size());
       amended.add(amendment == null ? completedFuture(result) : amendment.apply(result));
     }
-    return inOrder(amended).thenApply(Reply::array);
+    return Store.all(amended.stream()).thenApply(Reply::array);
   }
 
   private Amendment size() {
@@ -160,7 +161,7 @@ final class Amendments {
     if (!Disguise.isReserved(key)) {
       return completedFuture(key);
     }
-    return inOrder(Stream.generate(() -> link.ask(RANDOMKEY)).limit(RANDOM_TRIES).toList())
+    return Store.all(Stream.generate(() -> link.ask(RANDOMKEY)).limit(RANDOM_TRIES))
         .thenApply(
             keys ->
                 keys.stream()
@@ -182,10 +183,5 @@ final class Amendments {
                         "ERR Heatsink must write %s before it can wait, and got: %s"
                             .formatted(marker, set.text()))
                     : replicas);
-  }
-
-  private static CompletableFuture<List<Reply>> inOrder(List<CompletableFuture<Reply>> replies) {
-    return CompletableFuture.allOf(replies.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> replies.stream().map(CompletableFuture::join).toList());
   }
 }

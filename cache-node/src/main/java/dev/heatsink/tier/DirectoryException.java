@@ -1,8 +1,8 @@
 package dev.heatsink.tier;
 
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.resp.Reply;
-import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
 
 /** The directory cannot be used just now. The message says why, and is safe to print. */
@@ -35,7 +35,7 @@ final class DirectoryException extends RuntimeException {
   }
 
   static DirectoryException from(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Failures.unwrap(failure);
     if (cause instanceof DirectoryException known) {
       return known;
     }

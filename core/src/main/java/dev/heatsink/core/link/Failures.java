@@ -2,10 +2,17 @@ package dev.heatsink.core.link;
 
 import java.net.ConnectException;
 import java.util.Objects;
+import java.util.concurrent.CompletionException;
 
-/** Puts a network failure into words. */
-final class Failures {
+/** Gets at what a failure really is. */
+public final class Failures {
   private Failures() {}
+
+  /** Returns what a future failed with, without the wrapper that its dependents add. */
+  public static Throwable unwrap(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return failure instanceof CompletionException && cause != null ? cause : failure;
+  }
 
   /** Returns the message of the root cause, the only one that says what happened. */
   static String describe(Throwable failure) {

@@ -1,7 +1,6 @@
 package dev.heatsink.core.link;
 
 import dev.heatsink.core.resp.Reply;
-import java.util.concurrent.CompletionException;
 
 /** A link could not be made, or was lost. */
 public final class LinkException extends RuntimeException {
@@ -19,7 +18,7 @@ public final class LinkException extends RuntimeException {
 
   /** Returns the failure of a future that made a link. */
   public static LinkException from(Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Failures.unwrap(failure);
     return cause instanceof LinkException known ? known : unreachable(Failures.describe(failure));
   }
 
