@@ -34,7 +34,6 @@
     <dependency>
       <groupId>dev.heatsink</groupId>
       <artifactId>heatsink-client-sdk</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

@@ -21,6 +21,9 @@ public final class NodeSettings {
   /** Null for the embedded origin. */
   final @Nullable OriginUri origin;
 
+  /** The further origins, by name. */
+  final Map<String, OriginUri> origins;
+
   final String bind;
   final int port;
   final String adminBind;
@@ -42,6 +45,7 @@ public final class NodeSettings {
 
   private NodeSettings(Builder builder) {
     origin = builder.origin;
+    origins = Map.copyOf(builder.origins);
     bind = builder.bind.getHostAddress();
     port = builder.port;
     adminBind = builder.adminBind.getHostAddress();
@@ -66,6 +70,7 @@ public final class NodeSettings {
   /** Each method throws {@link IllegalArgumentException} for a value that cannot work. */
   public static final class Builder {
     private @Nullable OriginUri origin;
+    private final Map<String, OriginUri> origins = new HashMap<>();
     private boolean originChosen;
     private InetAddress bind = InetAddress.getLoopbackAddress();
     private int port = 6380;
@@ -89,6 +94,13 @@ public final class NodeSettings {
     public Builder origin(String uri) {
       origin = uri.equals(EMBEDDED) ? null : OriginUri.parse(uri);
       originChosen = true;
+      return this;
+    }
+
+    /** Names a further origin, to which keys can be moved. All nodes need the same names. */
+    public Builder origin(String name, String uri) {
+      check(!name.equals("default"), "'default' is the name of the origin in --origin");
+      origins.put(Listing.checkName(name), OriginUri.parse(uri));
       return this;
     }
 

@@ -11,6 +11,7 @@ import java.net.Proxy;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.StringJoiner;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -39,25 +40,40 @@ final class AdminClient {
   String url = "http://127.0.0.1:8380";
 
   JsonObject ring() {
-    return request("GET", "/api/ring", "nodes");
+    return get("/api/ring", "nodes");
   }
 
   /** Asks a node to drain, and returns which node that is. */
   JsonObject drain(String node) {
-    return request("POST", "/api/drain?node=" + URLEncoder.encode(node, UTF_8), "id");
+    return post("/api/drain", "id", "node", node);
   }
 
   /** Has a key salted, and returns its ways. With 0, the node chooses them. */
   int salt(String key, int ways) {
-    return request(
-            "POST", "/api/salt?ways=" + ways + "&key=" + URLEncoder.encode(key, UTF_8), "ways")
-        .getInteger("ways");
+    return post("/api/salt", "ways", "key", key, "ways", Integer.toString(ways)).getInteger("ways");
   }
 
   /** Has a key folded, and returns whether it was salted. */
   boolean fold(String key) {
-    return request("POST", "/api/fold?key=" + URLEncoder.encode(key, UTF_8), "wasSalted")
-        .getBoolean("wasSalted");
+    return post("/api/fold", "wasSalted", "key", key).getBoolean("wasSalted");
+  }
+
+  /** Asks a question. The parameters are names and values in turn. */
+  JsonObject get(String path, String expectedField, String... parameters) {
+    return request("GET", path + query(parameters), expectedField);
+  }
+
+  /** Gives an order. The parameters are names and values in turn. */
+  JsonObject post(String path, String expectedField, String... parameters) {
+    return request("POST", path + query(parameters), expectedField);
+  }
+
+  private static String query(String... parameters) {
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (int i = 0; i < parameters.length; i += 2) {
+      query.add(parameters[i] + "=" + URLEncoder.encode(parameters[i + 1], UTF_8));
+    }
+    return query.toString();
   }
 
   static List<JsonObject> nodesOf(JsonObject ring) {

@@ -1,21 +1,16 @@
 package dev.heatsink.cli;
 
+import static dev.heatsink.cli.Table.cell;
 import static java.util.stream.Collectors.joining;
 
 import io.vertx.core.json.JsonObject;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Spec;
 
 /** Prints {@code /api/ring} as a table. */
 @Command(name = "status", description = "Show the nodes of a tier, with their slots and load.")
@@ -24,10 +19,7 @@ final class StatusCommand implements Callable<Integer> {
   private static final List<String> HEADINGS =
       List.of("ID", "ADDRESS", "CLUSTER", "ZONE", "WEIGHT", "SLOTS", "LOAD", "REQUESTS/S", "NOTES");
 
-  @Spec
-  @SuppressWarnings("NullAway.Init") // picocli sets it
-  CommandSpec spec;
-
+  @Mixin Output output = new Output();
   @Mixin AdminClient admin = new AdminClient();
 
   @Override
@@ -45,25 +37,15 @@ final class StatusCommand implements Callable<Integer> {
       lines.add("This node is serving without the directory: " + ring.getString("problem"));
     }
     lines.add("");
-    lines.addAll(table(nodes));
+    lines.addAll(
+        Table.lines(
+            HEADINGS,
+            nodes.stream()
+                .sorted(Comparator.comparing(node -> node.getString("address")))
+                .map(StatusCommand::cells)));
     ring.getJsonArray("spread").forEach(slot -> lines.add(describeSpread((JsonObject) slot)));
-    PrintWriter out = spec.commandLine().getOut();
-    lines.forEach(line -> out.println(AdminClient.printable(line)));
+    output.print(ring, lines);
     return 0;
-  }
-
-  private static List<String> table(List<JsonObject> nodes) {
-    Stream<List<String>> body =
-        nodes.stream()
-            .sorted(Comparator.comparing(node -> node.getString("address")))
-            .map(StatusCommand::cells);
-    List<List<String>> rows = Stream.concat(Stream.of(HEADINGS), body).toList();
-    String format =
-        IntStream.range(0, HEADINGS.size())
-            .map(column -> rows.stream().mapToInt(row -> row.get(column).length()).max().orElse(1))
-            .mapToObj(width -> "%-" + width + "s")
-            .collect(joining("  "));
-    return rows.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();
   }
 
   private static List<String> cells(JsonObject node) {
@@ -78,10 +60,6 @@ final class StatusCommand implements Callable<Integer> {
         cell("%.0f%%", load == null ? null : 100 * load),
         cell("%,d", node.getLong("requestsPerSecond")),
         Stream.of("self", "leader", "draining").filter(node::getBoolean).collect(joining(", ")));
-  }
-
-  private static String cell(String format, @Nullable Object value) {
-    return value == null || value.equals("") ? "-" : String.format(Locale.ROOT, format, value);
   }
 
   private static String describeSpread(JsonObject slot) {

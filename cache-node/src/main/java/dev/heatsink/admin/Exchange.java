@@ -1,0 +1,45 @@
+package dev.heatsink.admin;
+
+import dev.heatsink.core.link.Failures;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.json.Json;
+import java.util.concurrent.CompletableFuture;
+
+/** One request to the admin port, and its answer. */
+record Exchange(HttpServerRequest request) {
+  /** Gives one char for each byte, as a key may be any bytes. */
+  String parameter(String name, String otherwise) {
+    try {
+      return request.setParamsCharset("ISO-8859-1").getParam(name, otherwise);
+    } catch (IllegalArgumentException badlyEncoded) {
+      return "";
+    }
+  }
+
+  void text(int status, String line) {
+    respond(status, "text/plain; charset=utf-8").end(line + "\n");
+  }
+
+  void json(int status, Object body) {
+    respond(status, "application/json").end(Json.encode(body) + "\n");
+  }
+
+  /** Answers with the work's result, or with 409, {@code failed} and the failure's message. */
+  void report(String failed, CompletableFuture<?> work) {
+    Future.fromCompletionStage(work, Vertx.currentContext())
+        .onSuccess(result -> json(200, result))
+        .onFailure(failure -> text(409, failed + ": " + Failures.unwrap(failure).getMessage()));
+  }
+
+  HttpServerResponse respond(int status, String type) {
+    return request
+        .response()
+        .setStatusCode(status)
+        .putHeader("Content-Type", type)
+        .putHeader("X-Content-Type-Options", "nosniff")
+        .putHeader("Cache-Control", "no-store");
+  }
+}
