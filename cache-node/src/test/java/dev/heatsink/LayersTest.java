@@ -16,11 +16,13 @@ class LayersTest {
       Stream.of(
               "node",
               "admin",
+              "move",
               "embedded",
               "session",
               "salt",
               "tier",
               "tier.placement",
+              "rules",
               "heat",
               "origin",
               "command",

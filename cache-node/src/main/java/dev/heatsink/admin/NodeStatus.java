@@ -2,6 +2,8 @@ package dev.heatsink.admin;
 
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.move.Moves;
+import dev.heatsink.rules.RuleKeeper;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.tier.Tier;
@@ -24,4 +26,8 @@ public interface NodeStatus {
   Salts.View salts();
 
   Keeper saltKeeper();
+
+  RuleKeeper rules();
+
+  Moves moves();
 }

@@ -2,10 +2,12 @@ package dev.heatsink.node;
 
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.copy.CopyPause;
+import dev.heatsink.core.link.Loop;
 import dev.heatsink.embedded.EmbeddedOrigin;
-import dev.heatsink.origin.Atlas;
+import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Salts;
+import dev.heatsink.server.RespServer;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -19,8 +21,11 @@ import java.util.stream.Stream;
 
 /** A running cache node. Its methods block, and any thread but an event loop may call them. */
 public final class Node implements AutoCloseable {
-  /** The admin loop, the embedded origin's, and the one that Vert.x gives the starting thread. */
-  private static final int OTHER_LOOPS = 3;
+  /**
+   * The admin loop, the mover's, the embedded origin's, and the one that Vert.x gives the starting
+   * thread.
+   */
+  private static final int OTHER_LOOPS = 4;
 
   private final Vertx vertx;
   private final String origin;
@@ -35,16 +40,16 @@ public final class Node implements AutoCloseable {
     OriginUri uri = settings.origin == null ? startEmbedded(vertx) : settings.origin;
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
     CommandTable commands = new CommandTable();
-    Atlas atlas = new Atlas(uri);
+    List<NamedOrigin> origins = NamedOrigin.all(uri, settings.origins);
     Salts salts = new Salts();
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, uri, atlas, salts, commands, pause, buffered))
+        Stream.generate(() -> new Worker(settings, origins, salts, commands, pause, buffered))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor = new Supervisor(settings, uri, atlas, salts, commands, workers);
+    supervisor = new Supervisor(settings, origins, salts, commands, workers, newLoop(vertx));
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();
@@ -129,6 +134,16 @@ public final class Node implements AutoCloseable {
             "cannot listen on %s:%d (%s); choose another %s"
                 .formatted(host, port, cause.getMessage(), option),
             cause));
+  }
+
+  private static Loop newLoop(Vertx vertx) {
+    Promise<Loop> loop = Promise.promise();
+    vertx.deployVerticle(
+        context -> {
+          loop.complete(new Loop(RespServer.loopOf(context)));
+          return Future.succeededFuture();
+        });
+    return loop.future().await();
   }
 
   private static OriginUri startEmbedded(Vertx vertx) {

@@ -1,5 +1,8 @@
 package dev.heatsink.node;
 
+import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Loop;
+import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.tier.Listing;
 import io.netty.util.NetUtil;
@@ -63,6 +66,10 @@ public final class NodeSettings {
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
   }
 
+  Dialer dialer(Loop loop, NamedOrigin to) {
+    return new Dialer(loop, to.uri().tls(), originTimeout);
+  }
+
   public static Builder builder() {
     return new Builder();
   }
@@ -99,7 +106,8 @@ public final class NodeSettings {
 
     /** Names a further origin, to which keys can be moved. All nodes need the same names. */
     public Builder origin(String name, String uri) {
-      check(!name.equals("default"), "'default' is the name of the origin in --origin");
+      check(origins.size() < 32, "a node takes at most 32 further origins");
+      check(!name.equals(NamedOrigin.DEFAULT), "'default' is the name of the origin in --origin");
       origins.put(Listing.checkName(name), OriginUri.parse(uri));
       return this;
     }

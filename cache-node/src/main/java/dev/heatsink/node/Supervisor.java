@@ -4,17 +4,19 @@ import dev.heatsink.admin.AdminServer;
 import dev.heatsink.admin.NodeStatus;
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.link.Counters;
-import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
-import dev.heatsink.origin.Atlas;
+import dev.heatsink.move.Desk;
+import dev.heatsink.move.Moves;
 import dev.heatsink.origin.Courier;
-import dev.heatsink.origin.OriginMonitor;
-import dev.heatsink.origin.OriginUri;
+import dev.heatsink.origin.NamedOrigin;
+import dev.heatsink.rules.RuleKeeper;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -32,53 +34,72 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private static final long CHECK_MILLIS = 500;
 
   private final NodeSettings settings;
-  private final OriginUri uri;
-  private final Atlas atlas;
+  private final List<NamedOrigin> origins;
   private final Salts salts;
   private final CommandTable commands;
   private final List<Worker> workers;
-  private Dialer dialer;
-  private OriginMonitor monitor;
+  private final Loop moverLoop;
+  private Realms realms;
+  private RuleKeeper rules;
+  private Moves moves;
   private TierKeeper keeper;
   private Keeper saltKeeper;
   private int port;
 
   Supervisor(
       NodeSettings settings,
-      OriginUri uri,
-      Atlas atlas,
+      List<NamedOrigin> origins,
       Salts salts,
       CommandTable commands,
-      List<Worker> workers) {
+      List<Worker> workers,
+      Loop moverLoop) {
     this.settings = settings;
-    this.uri = uri;
-    this.atlas = atlas;
+    this.origins = origins;
     this.salts = salts;
     this.commands = commands;
     this.workers = workers;
+    this.moverLoop = moverLoop;
   }
 
   @Override
   @SuppressWarnings("FutureReturnValueIgnored") // a check's outcome is the monitor's problem()
   public Future<?> start() {
     Loop loop = new Loop(RespServer.loopOf(context));
-    dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
-    monitor = new OriginMonitor(loop, dialer, atlas, commands, uri, settings.passwordRequired);
-    Courier courier = new Courier(loop, dialer, atlas, uri);
-    keeper = new TierKeeper(context, settings, courier.toDirectory(), workers);
-    saltKeeper = new Keeper(loop, salts, courier, new Courier(loop, dialer, atlas, uri));
+    realms = new Realms(loop, settings, origins, commands);
+    Courier courier = realms.newCourier();
+    keeper = new TierKeeper(context, settings, courier.toDirectory(), workers, () -> rules.map());
+    saltKeeper =
+        new Keeper(
+            loop, salts, courier, realms.newCourier(), key -> rules.map().find(key).isAtHome());
+    keepRules(loop, courier);
     vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
-    vertx.setPeriodic(CHECK_MILLIS, timer -> monitor.check());
-    return Future.fromCompletionStage(monitor.check(), context)
+    vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
+    return Future.fromCompletionStage(realms.check(), context)
         .compose(checked -> listen())
-        .compose(listening -> Future.join(keeper.join(), briefly(saltKeeper.readRegistry())));
+        .compose(
+            listening ->
+                Future.join(
+                    keeper.join(), briefly(saltKeeper.readRegistry()), briefly(rules.readAll())));
+  }
+
+  private void keepRules(Loop loop, Courier courier) {
+    Listing self = keeper.tier().members().get(0);
+    if (origins.size() > 1) {
+      workers.forEach(worker -> worker.nameLinks(Moves.linkName(self.run())));
+    }
+    List<Warden> wardens = workers.stream().map(Worker::warden).toList();
+    rules = new RuleKeeper(loop, realms.newCouriers(), wardens, self.run(), self.address());
+    Desk desk = new Desk(loop, rules, saltKeeper, courier.toDirectory());
+    moves = new Moves(desk, moverLoop, origins, settings::dialer);
+    vertx.setPeriodic(RuleKeeper.PERIOD.toMillis(), timer -> rules.tick());
+    vertx.setPeriodic(Moves.PERIOD.toMillis(), timer -> moves.tick());
   }
 
   // An origin that is merely down may come back, so the node starts, and is not ready.
   private Future<Integer> listen() {
-    OriginMonitor.Problem problem = monitor.problem();
-    if (problem != null && problem.misconfigured()) {
-      return Future.failedFuture(new StartException(problem.description(), null));
+    String mistake = realms.mistake();
+    if (mistake != null) {
+      return Future.failedFuture(new StartException(mistake, null));
     }
     return AdminServer.listen(vertx, settings.adminBind, settings.adminPort, this)
         .recover(
@@ -89,7 +110,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public Future<?> stop() {
-    dialer.close();
+    moves.close();
+    realms.close();
     return Future.succeededFuture();
   }
 
@@ -120,6 +142,16 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   }
 
   @Override
+  public RuleKeeper rules() {
+    return rules;
+  }
+
+  @Override
+  public Moves moves() {
+    return moves;
+  }
+
+  @Override
   public Salts.View salts() {
     return salts.view();
   }
@@ -134,8 +166,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     if (keeper.isDraining()) {
       return "the node is draining";
     }
-    OriginMonitor.Problem problem = monitor.problem();
-    return problem == null ? null : problem.description();
+    String problem = realms.problem();
+    return problem == null ? rules.problem(NamedOrigin.DEFAULT) : problem;
   }
 
   @Override

@@ -4,13 +4,16 @@ import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Work;
 import dev.heatsink.origin.Housekeeping;
+import dev.heatsink.rules.KeyMap;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.RingPoster;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
 /** Joins the workers to the tier: their work goes to it, and its news to them. Admin loop only. */
 final class TierKeeper implements Tier.Host {
@@ -19,17 +22,24 @@ final class TierKeeper implements Tier.Host {
   private final long epoch = System.nanoTime();
   private final Context context;
   private final List<Worker> workers;
+  private final Supplier<KeyMap> rules;
   private final Tier tier;
   private final Drain drain;
   private final RingPoster poster;
 
-  TierKeeper(Context context, NodeSettings settings, Housekeeping origin, List<Worker> workers) {
+  TierKeeper(
+      Context context,
+      NodeSettings settings,
+      Housekeeping origin,
+      List<Worker> workers,
+      Supplier<KeyMap> rules) {
     this.context = context;
     this.workers = workers;
+    this.rules = rules;
     tier = new Tier(settings.tier, workers.get(0).listing(), origin, this, this::millis);
     drain = new Drain(context, tier, workers, this::millis);
-    poster = new RingPoster(tier, workers.stream().map(Worker::board).toList());
-    poster.post();
+    poster = new RingPoster(tier, workers.stream().map(Worker::board).toList(), origin);
+    poster.post(Map.of());
   }
 
   /** Starts the rounds, and completes after the first, or soon if that is slow. It never fails. */
@@ -60,7 +70,7 @@ final class TierKeeper implements Tier.Host {
               }
               return Future.fromCompletionStage(tier.tick(work), context);
             })
-        .onSuccess(round -> poster.post());
+        .onSuccess(round -> poster.post(rules.get().groups()));
   }
 
   @Override

@@ -11,10 +11,10 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
-import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.Courier;
-import dev.heatsink.origin.OriginUri;
+import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.Origins;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Protocol;
 import dev.heatsink.salt.Salts;
@@ -32,6 +32,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.VerticleBase;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
@@ -55,15 +56,16 @@ final class Worker extends VerticleBase {
   private static final long MEMORY_CHECK_MILLIS = 100;
 
   private final NodeSettings settings;
-  private final OriginUri uri;
-  private final Atlas atlas;
+  private final List<NamedOrigin> origins;
   private final Salts salts;
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
   private final RingBoard board = new RingBoard();
   private Loop loop;
-  private Dialer dialer;
+  private final List<Dialer> dialers = new ArrayList<>();
+  private final List<Origins> realms = new ArrayList<>();
+  private Warden warden;
   private Heat heat;
   private Warmth warmth;
   private RespServer server;
@@ -72,15 +74,13 @@ final class Worker extends VerticleBase {
 
   Worker(
       NodeSettings settings,
-      OriginUri uri,
-      Atlas atlas,
+      List<NamedOrigin> origins,
       Salts salts,
       CommandTable commands,
       CopyPause pause,
       AtomicLong buffered) {
     this.settings = settings;
-    this.uri = uri;
-    this.atlas = atlas;
+    this.origins = origins;
     this.salts = salts;
     this.commands = commands;
     this.pause = pause;
@@ -90,24 +90,30 @@ final class Worker extends VerticleBase {
   @Override
   public Future<?> start() {
     loop = new Loop(RespServer.loopOf(context));
-    dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
     CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
-    Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
+    for (NamedOrigin origin : origins) {
+      Dialer dialer = settings.dialer(loop, origin);
+      dialers.add(dialer);
+      realms.add(
+          new Origins(loop, dialer, origin.atlas(), commands, policy, settings.passwordRequired));
+    }
+    warden = new Warden(loop, origins.stream().map(NamedOrigin::name).toList());
     warmth = new Warmth(loop);
     heat = new Heat(loop, warmth, budget);
-    Courier courier = new Courier(loop, dialer, atlas, uri);
+    Courier courier =
+        new Courier(loop, dialers.get(0), origins.get(0).atlas(), origins.get(0).uri());
     Protocol protocol = new Protocol(courier::ask);
     Settler settler = new Settler(loop, salts, protocol);
     Adder adder = new Adder(loop, salts, protocol, courier);
     Sessions sessions =
         new Sessions(
-            loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board,
-            null);
+            loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder,
+            board, null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
-    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> origins.closeIdleLinks());
+    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> realms.forEach(Origins::closeIdleLinks));
     vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> courier.closeIdleLinks());
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
@@ -143,7 +149,7 @@ final class Worker extends VerticleBase {
 
   @Override
   public Future<?> stop() {
-    dialer.close();
+    dialers.forEach(Dialer::close);
     return Future.succeededFuture();
   }
 
@@ -158,6 +164,15 @@ final class Worker extends VerticleBase {
 
   Listing listing() {
     return Listing.of(settings.advertise, port(), clusterPort(), settings.zone, settings.weight);
+  }
+
+  Warden warden() {
+    return warden;
+  }
+
+  /** Has its shared links named from now on. Any thread may call this. */
+  void nameLinks(String name) {
+    context.runOnContext(nothing -> realms.forEach(realm -> realm.nameLinks(name)));
   }
 
   RingBoard board() {

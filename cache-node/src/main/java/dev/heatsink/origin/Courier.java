@@ -1,5 +1,6 @@
 package dev.heatsink.origin;
 
+import static dev.heatsink.core.link.Failures.isOver;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -91,10 +92,6 @@ public final class Courier {
       links.put(way, link);
     }
     return link;
-  }
-
-  private static boolean isOver(CompletableFuture<Link> link) {
-    return link.isCompletedExceptionally() || (link.isDone() && !link.join().isOpen());
   }
 
   private static LinkException nowhere() {

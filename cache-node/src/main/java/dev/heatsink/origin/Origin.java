@@ -1,11 +1,13 @@
 package dev.heatsink.origin;
 
 import dev.heatsink.core.link.Address;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Handshake;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.link.Receiver;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
@@ -103,6 +105,7 @@ public final class Origin {
               .thenCompose(
                   handshake -> {
                     origins.commands.learnFrom(handshake.link());
+                    name(handshake.link());
                     return SharedLink.open(loop, handshake, origins.copyPolicy);
                   });
       shared.put(identity, link);
@@ -166,6 +169,12 @@ public final class Origin {
     idle.values().removeIf(Deque::isEmpty);
   }
 
+  private void name(Link link) {
+    if (origins.linkName != null) {
+      link.send(Resp.command("CLIENT", "SETNAME", origins.linkName), Receiver.NOBODY);
+    }
+  }
+
   private CompletableFuture<Handshake> dial(Identity identity) {
     if (retirement != null) {
       return CompletableFuture.failedFuture(LinkException.unreachable(retirement));
@@ -222,7 +231,7 @@ public final class Origin {
   }
 
   private static boolean isOver(CompletableFuture<SharedLink> link) {
-    return link.isCompletedExceptionally() || (link.isDone() && !link.join().link().isOpen());
+    return Failures.isOver(link.thenApply(SharedLink::link));
   }
 
   // Refusing anonymous clients would not be enough: such an origin accepts any password.

@@ -233,9 +233,9 @@ public final class OriginMonitor {
       problem = null;
     }
     if (problem != null && before == null) {
-      LOG.warn("Not ready: {}", problem.description());
+      LOG.warn("Not ready to use {}: {}", uri, problem.description());
     } else if (problem == null && before != null) {
-      LOG.info("Ready: the origin answers");
+      LOG.info("Ready: {} answers", uri);
     }
   }
 }

@@ -31,6 +31,7 @@ public final class Origins {
   private final long[] migrationSeenAt = new long[HashSlot.COUNT];
   private final Origin nowhere;
   private Layout layout;
+  @Nullable String linkName;
   private long upsetAt;
   private @Nullable Origin home;
 
@@ -52,6 +53,11 @@ public final class Origins {
     layout = atlas.layout();
     nowhere = new Origin(this, new Address("", 0), false);
     nowhere.retire("no sentinel has named a primary");
+  }
+
+  /** Has shared links named, so that a mover can find them and cut this node off. */
+  public void nameLinks(String name) {
+    linkName = name;
   }
 
   public Layout layout() {

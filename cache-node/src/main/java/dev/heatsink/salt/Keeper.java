@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -43,6 +44,7 @@ public final class Keeper {
   private final Loop loop;
   private final Salts salts;
   private final Courier courier;
+  private final Predicate<String> saltable;
   private final Registry registry;
   private final Splitter splitter;
   private final Map<String, Watch> watches = new LinkedHashMap<>();
@@ -55,10 +57,12 @@ public final class Keeper {
   private int splitting;
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
-  public Keeper(Loop loop, Salts salts, Courier courier, Courier reader) {
+  public Keeper(
+      Loop loop, Salts salts, Courier courier, Courier reader, Predicate<String> saltable) {
     this.loop = loop;
     this.salts = salts;
     this.courier = courier;
+    this.saltable = saltable;
     registry = new Registry(reader::ask);
     splitter = new Splitter(loop, courier::ask, courier::layout);
   }
@@ -99,6 +103,14 @@ public final class Keeper {
   /** Folds a key for an operator, and gives whether it was salted. */
   public CompletableFuture<Boolean> fold(String key) {
     return new Protocol(courier::ask).fold(key);
+  }
+
+  /** Folds those of the origin's salts whose keys are of interest. */
+  public CompletableFuture<?> foldWhere(Predicate<String> keys) {
+    return registry
+        .readAll()
+        .thenCompose(
+            listed -> Store.all(listed.stream().map(Salt::keyIn).filter(keys).map(this::fold)));
   }
 
   private CompletableFuture<?> read(String copy) {
@@ -186,6 +198,10 @@ public final class Keeper {
   private CompletableFuture<Salt> split(String key, int ways, boolean manual) {
     if (watches.size() + splitting >= MOST_SALTS) {
       return failedFuture(new SaltException("the origin has as many salts as it may"));
+    }
+    if (!saltable.test(key)) {
+      return failedFuture(
+          new SaltException("only keys that stay in the default origin are salted"));
     }
     splitting++;
     return splitter.split(key, ways, manual).whenComplete((salt, failure) -> splitting--);

@@ -4,7 +4,6 @@ import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -33,16 +32,7 @@ public interface Store {
   }
 
   default CompletableFuture<Map<String, String>> hash(String key) {
-    return run("HGETALL", key)
-        .thenApply(
-            reply -> {
-              List<Reply> pairs = reply.elements();
-              Map<String, String> hash = new HashMap<>();
-              for (int i = 0; i < pairs.size(); i += 2) {
-                hash.put(pairs.get(i).text(), pairs.get(i + 1).text());
-              }
-              return hash;
-            });
+    return run("HGETALL", key).thenApply(Reply::textMap);
   }
 
   /** Gives the results in order once all are there. */

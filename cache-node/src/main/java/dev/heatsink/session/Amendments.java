@@ -9,6 +9,8 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.origin.Origin;
+import dev.heatsink.rules.KeyMap;
+import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Store;
 import java.util.ArrayList;
@@ -40,6 +42,7 @@ final class Amendments {
 
   private final Disguise disguise;
   private final Salts salts;
+  private final List<String> ruleKeys;
   private final Origin origin;
   private final Login login;
   private final Link link;
@@ -58,6 +61,8 @@ final class Amendments {
   Amendments(Sessions shared, Origin origin, Login login, Link link, Transaction transaction) {
     disguise = new Disguise(shared.ring());
     salts = shared.salts();
+    boolean ruled = shared.realms().size() > 1 || shared.warden().map() != KeyMap.NONE;
+    ruleKeys = ruled ? RuleCopy.ALL_KEYS : List.of();
     this.origin = origin;
     this.login = login;
     this.link = link;
@@ -145,7 +150,8 @@ final class Amendments {
   }
 
   private Stream<String> ownKeys() {
-    return Stream.concat(Stream.of(Housekeeping.DIRECTORY_KEY), salts.view().ownKeys().stream());
+    return Stream.of(List.of(Housekeeping.DIRECTORY_KEY), salts.view().ownKeys(), ruleKeys)
+        .flatMap(List::stream);
   }
 
   private CompletableFuture<Reply> count(String key) {

@@ -2,10 +2,11 @@ package dev.heatsink.session;
 
 import dev.heatsink.command.Route;
 import dev.heatsink.command.Spec;
-import dev.heatsink.core.link.Address;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
+import dev.heatsink.rules.Move;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.session.Requests.Request;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends the commands that concern a whole cluster to its servers. */
+/** Sends the commands that concern all keys or all servers to each primary in use. */
 final class Broadcast {
   private static final Map<String, Map<String, Fold>> FOLDS = new HashMap<>();
 
@@ -42,10 +43,14 @@ final class Broadcast {
     add(Fold.FIRST, "acl", "setuser deluser load save");
   }
 
+  private final Sessions shared;
   private final Legs legs;
+  private final Login login;
 
-  Broadcast(Legs legs) {
+  Broadcast(Sessions shared, Legs legs, Login login) {
+    this.shared = shared;
     this.legs = legs;
+    this.login = login;
   }
 
   /** Returns whether one primary's answer would be only part of the truth. */
@@ -59,7 +64,10 @@ final class Broadcast {
     if (fold != null) {
       // These are not replicated, and a failover must not undo them.
       boolean local = command.is(0, "acl") || command.is(0, "config");
-      sendTo(local ? legs.liveMembers() : legs.primaries(), fold, request);
+      sendTo(
+          realmsFor(request.spec).flatMap(local ? legs::toLiveMembers : legs::toPrimaries).toList(),
+          fold,
+          request);
     } else if (request.spec.name().equals("scan") && command.count() > 1) {
       scan(command, request);
     } else if (request.spec.route() == Route.WAIT && !legs.written().isEmpty()) {
@@ -70,42 +78,85 @@ final class Broadcast {
     return true;
   }
 
-  private void sendTo(List<Address> primaries, Fold fold, Request request) {
-    Iterator<Consumer<Reply>> takers = fold.takers(primaries.size(), request).iterator();
-    primaries.forEach(primary -> legs.to(primary).send(request.call(), takers.next()));
+  /**
+   * Scripts and rights also go to an origin that keys are moving to, which is about to need them.
+   */
+  private Stream<Integer> realmsFor(Spec spec) {
+    Warden warden = shared.warden();
+    Stream<String> names = warden.map().origins().stream();
+    if (spec.name().matches("dbsize|keys|scan|randomkey|flushdb")) {
+      names = names.limit(Customs.governs(spec, login) ? Long.MAX_VALUE : 1);
+    } else if (spec.name().startsWith("pubsub")) {
+      names = names.limit(1);
+    } else if (!spec.name().equals("flushall")) {
+      names =
+          Stream.concat(names, Stream.ofNullable(warden.map().rules().underWay()).map(Move::to));
+    }
+    return names.map(warden::indexOf).filter(realm -> realm >= 0).distinct();
   }
 
-  /** A cursor from before a change of primaries starts again, as SCAN may repeat keys. */
+  private void sendTo(List<Leg> all, Fold fold, Request request) {
+    Iterator<Consumer<Reply>> takers = fold.takers(all.size(), request).iterator();
+    for (Leg leg : all) {
+      Consumer<Reply> taker = takers.next();
+      leg.send(request.call(), reply -> taker.accept(withoutStrangers(reply, request.spec, leg)));
+    }
+  }
+
+  /** A cursor from before a change of primaries or a move starts again, as SCAN may repeat keys. */
   private void scan(Command command, Request request) {
     long given = command.number(1);
     if (given == Resp.NOT_A_NUMBER || given < 0) {
       request.accept(Reply.error("ERR invalid cursor"));
       return;
     }
-    List<Address> primaries = legs.primaries();
-    long digest =
-        (long) Math.floorMod(primaries.toString().hashCode(), 1 << DIGEST_BITS) << INDEX_BITS;
+    List<Leg> primaries = realmsFor(request.spec).flatMap(legs::toPrimaries).toList();
+    long hash =
+        primaries.stream().map(Leg::address).toList().toString().hashCode()
+            + shared.warden().map().rules().flips();
+    long digest = (long) Math.floorMod(hash, 1 << DIGEST_BITS) << INDEX_BITS;
     long place = (given & ((1 << SHIFT) - 1)) ^ digest;
     boolean current = given != 0 && place < primaries.size();
     int index = current ? (int) place : 0;
     List<String> words = new ArrayList<>(command.texts());
     words.set(1, Long.toString(current ? given >>> SHIFT : 0));
-    legs.to(primaries.get(index))
-        .send(
-            Call.of(request.spec, request.start, words),
-            page ->
-                request.accept(
-                    page.isError() ? page : withCursor(page, digest, index, primaries.size())));
+    Leg leg = primaries.get(index);
+    leg.send(
+        Call.of(request.spec, request.start, words),
+        page ->
+            request.accept(
+                page.isError() ? page : withCursor(page, leg, digest, index, primaries.size())));
   }
 
-  private static Reply withCursor(Reply page, long digest, int index, int primaries) {
+  private Reply withCursor(Reply page, Leg leg, long digest, int index, int primaries) {
     List<Reply> parts = page.elements();
     long own = Long.parseUnsignedLong(parts.get(0).text());
     int next = own == 0 ? index + 1 : index;
     long cursor = next == primaries ? 0 : (own << SHIFT) | digest | next;
     return Long.numberOfLeadingZeros(own) <= SHIFT || primaries > 1 << INDEX_BITS
         ? Errors.unsupported("SCAN of so many keys or primaries")
-        : Reply.array(List.of(Reply.bulk(Long.toString(cursor)), parts.get(1)));
+        : Reply.array(List.of(Reply.bulk(Long.toString(cursor)), residents(parts.get(1), leg)));
+  }
+
+  /** Leaves out the keys that a move has left behind in an origin, or is still copying to it. */
+  private Reply withoutStrangers(Reply reply, Spec spec, Leg leg) {
+    if (spec.name().equals("keys") && !reply.isError()) {
+      return residents(reply, leg);
+    }
+    boolean stranger =
+        spec.name().equals("randomkey") && reply.type() == '$' && !livesAt(reply, leg);
+    return stranger ? Reply.nil('$', login.identity().resp3()) : reply;
+  }
+
+  private Reply residents(Reply keys, Leg leg) {
+    return Reply.array(keys.elements().stream().filter(key -> livesAt(key, leg)).toList());
+  }
+
+  private boolean livesAt(Reply key, Leg leg) {
+    Warden warden = shared.warden();
+    return key.isNil()
+        || login.identity().database() != 0
+        || warden.indexOf(warden.map().find(key.text()).origin()) == leg.realm;
   }
 
   private static @Nullable Fold foldOf(Command command, Spec spec) {

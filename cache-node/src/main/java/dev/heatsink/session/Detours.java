@@ -73,7 +73,7 @@ final class Detours {
 
     void goAgain() {
       Address target = redirection == null ? null : redirection.target();
-      Leg next = target == null ? legs.toLatestOwner(slot) : legs.to(target);
+      Leg next = target == null ? legs.toLatestOwner(slot) : legs.to(leg.realm, target);
       next.lanes.catchUp();
       if (target != null && is(Redirection.Kind.ASK)) {
         next.send(Call.of(shared, errand.start(), "asking"), reply -> {});
@@ -87,8 +87,7 @@ final class Detours {
 
     @Override
     public void accept(Reply reply) {
-      redirection =
-          reply.isError() ? shared.origins().redirectionIn(reply, leg.address(), slot) : null;
+      redirection = reply.isError() ? leg.redirectionIn(reply, slot) : null;
       if (detour != null) {
         detour.onReply(this, reply);
         return;

@@ -8,6 +8,8 @@ import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Housekeeping;
+import dev.heatsink.rules.Warden;
+import dev.heatsink.rules.Warden.Verdict;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.RingBoard;
 import java.util.Arrays;
@@ -35,6 +37,7 @@ final class Gate implements ObjIntConsumer<Command> {
   private final Salting salting;
   private final @Nullable Supplier<ClusterView> ring;
   private final RingBoard board;
+  private final Warden warden;
 
   private long wroteAt = Long.MAX_VALUE;
   private long knockedFor = -1;
@@ -50,6 +53,7 @@ final class Gate implements ObjIntConsumer<Command> {
     this.salting = salting;
     this.ring = shared.ring();
     this.board = shared.board();
+    this.warden = shared.warden();
   }
 
   /** As {@link Dispatcher#submit}. */
@@ -64,7 +68,8 @@ final class Gate implements ObjIntConsumer<Command> {
     if ((route == Route.QUIT || route == Route.HANG_UP) && !dispatcher.isTunnel()) {
       return inFlight(dispatcher) == 0 && quit(route);
     }
-    if (route == Route.WAIT && wroteAt < shared.origins().upsetAt()) {
+    if (route == Route.WAIT
+        && shared.realms().stream().anyMatch(origins -> wroteAt < origins.upsetAt())) {
       return inFlight(dispatcher) == 0 && dispatcher.refuse(UNVOUCHED, spec, start);
     }
     if (spec.writes() || route == Route.TRANSACTION) {
@@ -90,7 +95,29 @@ final class Gate implements ObjIntConsumer<Command> {
         && !knowsAdmission(start)) {
       return false; // a stranger must not be able to have keys folded
     }
-    return salting.submit(dispatcher, command, spec, start, window);
+    return warden.isCarefree()
+        ? salting.submit(dispatcher, command, spec, start, window)
+        : submitByRules(dispatcher, command, spec, start, window);
+  }
+
+  private boolean submitByRules(
+      Dispatcher dispatcher, Command command, Spec spec, long start, int window) {
+    Customs customs = client.customs();
+    Verdict verdict = customs.judge(command, spec);
+    if (verdict == Verdict.REFUSE) {
+      Reply refusal = customs.refusal();
+      boolean answered = inFlight(dispatcher) == 0 && dispatcher.refuse(refusal, spec, start);
+      if (answered && spec.route().changesConnection()) {
+        client.close(); // its next commands count on this one
+      }
+      return answered;
+    }
+    boolean taken =
+        verdict == Verdict.GO && salting.submit(dispatcher, command, spec, start, window);
+    if (taken) {
+      customs.follow(command, spec);
+    }
+    return taken;
   }
 
   @Override

@@ -6,13 +6,16 @@ import dev.heatsink.core.link.Address;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.origin.Origin;
+import dev.heatsink.origin.Origins;
+import dev.heatsink.origin.Redirection;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a client's traffic that goes to one primary of a cluster. To its {@link Lanes} it is
+ * The part of a client's traffic that goes to one of several primaries. To its {@link Lanes} it is
  * a client like any other, so copies, combining and order work as they do with a lone server.
  */
 final class Leg implements Client {
@@ -20,6 +23,7 @@ final class Leg implements Client {
 
   final Lanes lanes;
   final Origin origin;
+  final int realm;
 
   /** Whether it is in line for {@link #advance}. */
   boolean due;
@@ -30,6 +34,7 @@ final class Leg implements Client {
   /** Whether a WAIT has to count its primary's replicas. */
   boolean written;
 
+  private final Origins origins;
   private final Legs legs;
   private final Client client;
   private final Deque<Part> unsent = new ArrayDeque<>();
@@ -37,8 +42,10 @@ final class Leg implements Client {
   private long lastStart = -1;
   private boolean resetting;
 
-  Leg(Sessions shared, Origin origin, Legs legs, Client client, Login login) {
+  Leg(Sessions shared, Origin origin, int realm, Legs legs, Client client, Login login) {
     this.origin = origin;
+    this.realm = realm;
+    origins = shared.realms().get(realm);
     this.legs = legs;
     this.client = client;
     lanes = new Lanes(shared, origin, this, login);
@@ -46,6 +53,11 @@ final class Leg implements Client {
 
   Address address() {
     return origin.address();
+  }
+
+  /** Returns the redirection in one of its replies, if it is one. */
+  @Nullable Redirection redirectionIn(Reply reply, int slot) {
+    return origins.redirectionIn(reply, address(), KeySlots.withinRealm(slot));
   }
 
   /** Queues a command. Its reply holds only while {@code taker} has it. */

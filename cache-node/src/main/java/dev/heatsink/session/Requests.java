@@ -15,6 +15,7 @@ final class Requests {
   final class Request implements Consumer<Reply> {
     final long start;
     final Spec spec;
+    private final long origins = customs.origins();
     private @Nullable Reply early;
     private long keptBytes;
 
@@ -29,8 +30,9 @@ final class Requests {
 
     @Override
     public void accept(Reply reply) {
-      if (unanswered.peekFirst() == this) {
-        answerFirst(reply);
+      Reply cleared = unanswered.peekFirst() == this ? customs.clear(reply, origins) : null;
+      if (cleared != null) {
+        answerFirst(cleared);
         answerEarlyOnes();
       } else if (!unanswered.isEmpty()) {
         early = keep(reply);
@@ -55,11 +57,13 @@ final class Requests {
   }
 
   private final Client client;
+  private final Customs customs;
   private final Deque<Request> unanswered = new ArrayDeque<>();
   private boolean sealed;
 
-  Requests(Client client) {
+  Requests(Client client, Customs customs) {
     this.client = client;
+    this.customs = customs;
   }
 
   /** With {@code last}, no other may be added until all are answered. */
@@ -91,9 +95,11 @@ final class Requests {
     return unanswered.isEmpty() ? otherwise : unanswered.getFirst().start;
   }
 
-  private void answerEarlyOnes() {
+  /** Passes on the replies that have waited for their turn, or for a lease. */
+  void answerEarlyOnes() {
     while (!unanswered.isEmpty()) {
-      Reply reply = unanswered.getFirst().early;
+      Request first = unanswered.getFirst();
+      Reply reply = first.early == null ? null : customs.clear(first.early, first.origins);
       if (reply == null) {
         return;
       }

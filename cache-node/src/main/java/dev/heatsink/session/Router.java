@@ -9,9 +9,9 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.session.Requests.Request;
 
 /**
- * Makes a Redis Cluster look like one server to one client. Everyday commands are pipelined to
- * their slots' primaries, each by its {@link Leg}. Any other goes <em>alone</em>: after all before
- * it are answered, and before any behind it.
+ * Makes a Redis Cluster, or several origins, look like one server to one client. Everyday commands
+ * are pipelined to their slots' primaries, each by its {@link Leg}. Any other goes <em>alone</em>:
+ * after all before it are answered, and before any behind it.
  */
 final class Router implements Dispatcher {
   private final Sessions shared;
@@ -28,17 +28,17 @@ final class Router implements Dispatcher {
   /** False if the last request is an EXEC, in which nothing blocks. */
   private boolean mayBeBlocked;
 
-  Router(Sessions shared, Client client, Login login, Inbox inbox) {
+  Router(Sessions shared, Client client, Login login, Inbox inbox, Customs customs) {
     this.shared = shared;
     this.client = client;
     this.login = login;
-    requests = new Requests(client);
-    keys = new KeySlots(shared.origins());
+    requests = new Requests(client, customs);
+    keys = new KeySlots(shared, login);
     legs = new Legs(shared, client, login, inbox);
     detours = new Detours(shared, client, legs);
-    broadcast = new Broadcast(legs);
-    transaction = new SlotTransaction(shared, client, detours);
-    subscriptions = new Subscriptions(shared.origins(), client, login);
+    broadcast = new Broadcast(shared, legs, login);
+    transaction = new SlotTransaction(shared, client, login, legs, detours);
+    subscriptions = new Subscriptions(shared, client, login);
   }
 
   @Override
@@ -79,8 +79,10 @@ final class Router implements Dispatcher {
   }
 
   private void sendToOwners(Command command, Request request) {
-    if (keys.areSeveral() && Scatter.canSplit(request.spec)) {
-      Scatter.send(command, request, detours);
+    if (keys.areSeveral() && Scatter.canSplit(request.spec, keys)) {
+      Scatter.send(command, keys, request, detours);
+    } else if (keys.areInSeveralRealms()) {
+      request.accept(Errors.apart(keys.first(), keys.other(), shared.warden()));
     } else {
       detours.send(keys.first(), request.call(), request);
     }
@@ -89,6 +91,7 @@ final class Router implements Dispatcher {
   private void sendAlone(Command command, Request request) {
     Spec spec = request.spec;
     Route route = spec.route();
+    transaction.followRules();
     boolean reset = spec.name().equals("reset");
     if (reset
         || (route == Route.LOGIN
@@ -165,12 +168,12 @@ final class Router implements Dispatcher {
 
   @Override
   public boolean fitsOrigin() {
-    return shared.origins().layout().isCluster();
+    return shared.needsRouter();
   }
 
   @Override
   public void onArrival() {
-    legs.inUse().forEach(leg -> leg.lanes.onArrival());
+    legs.onArrival();
   }
 
   @Override
@@ -180,6 +183,7 @@ final class Router implements Dispatcher {
 
   @Override
   public void advance() {
+    requests.answerEarlyOnes();
     legs.advance();
   }
 

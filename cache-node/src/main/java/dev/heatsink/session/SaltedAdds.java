@@ -15,20 +15,23 @@ final class SaltedAdds {
   private final Sessions shared;
   private final Client client;
   private final Login login;
+  private final Customs customs;
   private final Requests requests;
   private boolean resuming;
 
-  SaltedAdds(Sessions shared, Client client, Login login) {
+  SaltedAdds(Sessions shared, Client client, Login login, Customs customs) {
     this.shared = shared;
     this.client = client;
     this.login = login;
-    requests = new Requests(client);
+    this.customs = customs;
+    requests = new Requests(client, customs);
   }
 
   /** Increments commute with the sub-keys. A first TTL does not: it needs a fold. */
   boolean concern(Command command, Spec spec) {
     return login.sendsAdds()
         && login.identity().database() == 0
+        && !customs.isAbroad()
         && (Add.isIncrement(spec)
             || (spec.name().equals("pexpire")
                 && command.is(3, "nx")
@@ -37,6 +40,10 @@ final class SaltedAdds {
 
   int inFlight() {
     return requests.size();
+  }
+
+  void advance() {
+    requests.answerEarlyOnes();
   }
 
   long neededFrom(long otherwise) {

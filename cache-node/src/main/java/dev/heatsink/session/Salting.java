@@ -6,6 +6,8 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Key;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.origin.NamedOrigin;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Add;
 import dev.heatsink.salt.SaltException;
 import dev.heatsink.salt.Salts;
@@ -29,6 +31,7 @@ final class Salting {
   private final Loop loop;
   private final Salts salts;
   private final Settler settler;
+  private final Warden warden;
   private final Client client;
   private final Login login;
   private final SaltedAdds adds;
@@ -48,18 +51,23 @@ final class Salting {
   /** A transaction's keys are folded as it names them. Until then, none can be salted again. */
   private long transactionSafeUntil = NO_TRANSACTION;
 
-  Salting(Sessions shared, Client client, Login login) {
+  Salting(Sessions shared, Client client, Login login, Customs customs) {
     loop = shared.loop();
     salts = shared.salts();
     settler = shared.settler();
     this.client = client;
     this.login = login;
-    adds = new SaltedAdds(shared, client, login);
+    adds = new SaltedAdds(shared, client, login, customs);
+    warden = shared.warden();
   }
 
   /** Returns how many salted adds are in flight. */
   int inFlight() {
     return adds.inFlight();
+  }
+
+  void advance() {
+    adds.advance();
   }
 
   long neededFrom(long otherwise) {
@@ -138,7 +146,8 @@ final class Salting {
     spec.forEachKey(
         command,
         (same, key) -> {
-          if (view.mayBeSalted(probe.pointAt(command, key), now)) {
+          if (view.mayBeSalted(probe.pointAt(command, key), now)
+              && warden.map().find(command, key).origin().equals(NamedOrigin.DEFAULT)) {
             needs.add(new Need(command.text(key), folding));
           }
         });

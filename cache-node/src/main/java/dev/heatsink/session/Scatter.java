@@ -4,7 +4,6 @@ import dev.heatsink.command.Spec;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
-import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.session.Requests.Request;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -25,11 +24,13 @@ final class Scatter {
 
   private Scatter() {}
 
-  static boolean canSplit(Spec spec) {
-    return COMMANDS.contains(spec.name());
+  /** A cluster's clients expect MSET to be split. A lone server's count on its being atomic. */
+  static boolean canSplit(Spec spec, KeySlots slots) {
+    return COMMANDS.contains(spec.name())
+        && !(slots.areInSeveralRealms() && spec.name().equals("mset"));
   }
 
-  static void send(Command command, Request request, Detours detours) {
+  static void send(Command command, KeySlots slots, Request request, Detours detours) {
     String name = request.spec.name();
     int wordsPerKey = name.equals("mset") ? 2 : 1;
     if ((command.count() - 1) % wordsPerKey != 0) {
@@ -38,7 +39,7 @@ final class Scatter {
     }
     Map<Integer, List<Integer>> keysBySlot = new LinkedHashMap<>();
     for (int key = 1; key < command.count(); key += wordsPerKey) {
-      keysBySlot.computeIfAbsent(HashSlot.of(command, key), slot -> new ArrayList<>()).add(key);
+      keysBySlot.computeIfAbsent(slots.of(command, key), slot -> new ArrayList<>()).add(key);
     }
     Fold fold =
         switch (name) {

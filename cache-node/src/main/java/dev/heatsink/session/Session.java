@@ -30,6 +30,8 @@ final class Session implements ConnectionHandler, Client {
   private final Flow flow;
   private final Gate gate;
   private final Salting salting;
+  private final InFlight ward;
+  private final Customs customs;
   private Dispatcher dispatcher;
 
   /** The start of the first request that has not been submitted. */
@@ -45,10 +47,13 @@ final class Session implements ConnectionHandler, Client {
     this.connection = connection;
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
-    salting = new Salting(shared, this, login);
+    ward = new InFlight(this, inbox, shared.commands());
+    customs = new Customs(shared.warden(), ward, login);
+    salting = new Salting(shared, this, login, customs);
     gate = new Gate(shared, this, login, salting);
     dispatcher = newDispatcher();
     loop.counters().connections++;
+    shared.warden().add(ward);
   }
 
   /** Finds out whether the client needs a password, and returns false while its requests wait. */
@@ -104,6 +109,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onClosed() {
     loop.counters().connections--;
+    shared.warden().remove(ward);
     dispatcher.abandon();
   }
 
@@ -115,6 +121,7 @@ final class Session implements ConnectionHandler, Client {
     submitting = true;
     try {
       dispatcher.advance();
+      salting.advance();
       boolean needsInput = !knocking && followOrigin() && submitRequests();
       submitting = false;
       rest(needsInput);
@@ -137,8 +144,8 @@ final class Session implements ConnectionHandler, Client {
   }
 
   private Dispatcher newDispatcher() {
-    return shared.origins().layout().isCluster()
-        ? new Router(shared, this, login, inbox)
+    return shared.needsRouter()
+        ? new Router(shared, this, login, inbox, customs)
         : new Lanes(shared, shared.origins().home(), this, login);
   }
 
@@ -187,6 +194,22 @@ final class Session implements ConnectionHandler, Client {
       }
     }
     return false;
+  }
+
+  Customs customs() {
+    return customs;
+  }
+
+  /** Returns the start of the first request that has not been submitted. */
+  long submittedUntil() {
+    return cursor;
+  }
+
+  /** Returns a start before which every request has been answered, or never will be. */
+  long answeredUntil() {
+    return inFlight() == 0 || !connection.isOpen()
+        ? cursor
+        : salting.neededFrom(dispatcher.neededFrom(cursor));
   }
 
   private int inFlight() {

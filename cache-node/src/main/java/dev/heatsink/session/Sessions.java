@@ -6,6 +6,7 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origins;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Settler;
@@ -13,18 +14,21 @@ import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.RingBoard;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the sessions of one loop and one port have in common.
  *
+ * @param realms the node's origins, in the warden's order
  * @param ring the tier as the cluster port shows it; null on the plain port
  */
 public record Sessions(
     Loop loop,
     CommandTable commands,
-    Origins origins,
+    List<Origins> realms,
+    Warden warden,
     Warmth warmth,
     Heat heat,
     CopyPause pause,
@@ -35,9 +39,20 @@ public record Sessions(
     RingBoard board,
     @Nullable Supplier<ClusterView> ring) {
 
+  /** Returns the default origin, which has all that concerns no key. */
+  Origins origins() {
+    return realms.get(0);
+  }
+
+  /** Returns whether keys are spread over several servers, or may come to be. */
+  boolean needsRouter() {
+    return realms.size() > 1 || origins().layout().isCluster();
+  }
+
   public Sessions onClusterPort(Supplier<ClusterView> view) {
     return new Sessions(
-        loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, view);
+        loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder, board,
+        view);
   }
 
   /** Starts a session for a new client. */

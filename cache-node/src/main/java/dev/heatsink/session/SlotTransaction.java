@@ -22,6 +22,8 @@ final class SlotTransaction {
 
   private final Sessions shared;
   private final Client client;
+  private final Login login;
+  private final Legs legs;
   private final Detours detours;
 
   /** Null outside MULTI. */
@@ -32,9 +34,14 @@ final class SlotTransaction {
   private @Nullable Leg watched;
   private boolean watchBroken;
 
-  SlotTransaction(Sessions shared, Client client, Detours detours) {
+  /** How many times keys had changed their origin when the slot was found. */
+  private long flips;
+
+  SlotTransaction(Sessions shared, Client client, Login login, Legs legs, Detours detours) {
     this.shared = shared;
     this.client = client;
+    this.login = login;
+    this.legs = legs;
     this.detours = detours;
   }
 
@@ -49,6 +56,21 @@ final class SlotTransaction {
   /** Queued commands stay in the client's inbox, whose limits thus apply to them. */
   long neededFrom(long otherwise) {
     return queued == null || queued.isEmpty() ? otherwise : queued.get(0).start();
+  }
+
+  /** Finds the slot anew if keys have changed their origin. A WATCH cannot follow them. */
+  void followRules() {
+    long latest = shared.warden().map().rules().flips();
+    if (latest != flips && isOpen()) {
+      watchBroken |= watched != null;
+      slot = KeySlots.NONE;
+      KeySlots keys = new KeySlots(shared, login);
+      for (Call call : queued == null ? List.<Call>of() : queued) {
+        keys.read(legs.parse(call), call.spec());
+        doomed |= !claim(keys);
+      }
+    }
+    flips = latest;
   }
 
   /** Takes a command of transactions, or any command in MULTI. No other may be in flight. */
@@ -115,7 +137,7 @@ final class SlotTransaction {
       return doom(Errors.unsupported("'" + call.spec().name() + "' in a transaction"));
     }
     if (!claim(keys)) {
-      return doom(Errors.CROSS_SLOT);
+      return doom(apart(keys));
     }
     calls.add(call);
     return QUEUED;
@@ -144,12 +166,16 @@ final class SlotTransaction {
     return keys.first() == KeySlots.NONE || keys.first() == slot;
   }
 
+  private Reply apart(KeySlots keys) {
+    return Errors.apart(keys.areSeveral() ? keys.other() : slot, keys.first(), shared.warden());
+  }
+
   private void watch(KeySlots keys, Request request) {
     slot = isOpen() ? slot : KeySlots.NONE;
     if (queued != null) {
       request.accept(misuse("WATCH inside MULTI is not allowed"));
     } else if (!claim(keys)) {
-      request.accept(Errors.CROSS_SLOT);
+      request.accept(apart(keys));
     } else {
       detours.send(slot, new Watch(request.call()), request::acceptOrHangUp);
     }
@@ -180,7 +206,7 @@ final class SlotTransaction {
           .sendOn(
               leg,
               reply -> {
-                boolean moved = shared.origins().redirectionIn(reply, leg.address(), slot) != null;
+                boolean moved = leg.redirectionIn(reply, slot) != null;
                 forget();
                 request.accept(moved ? overtaken : reply);
               });
@@ -282,7 +308,7 @@ final class SlotTransaction {
       if (cause == null || !reply.isError("EXECABORT")) {
         return reply;
       }
-      boolean redirected = shared.origins().redirectionIn(cause, leg.address(), slot) != null;
+      boolean redirected = leg.redirectionIn(cause, slot) != null;
       return redirected ? cause : abortedBy(cause);
     }
 

@@ -25,9 +25,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A client's subscriptions on a cluster. They have RESP3 links of their own, so its other commands
- * can still go to any primary. Any one primary hears what is published; only a shard channel's
- * owner hears that channel, and each primary has its own keyspace events.
+ * A client's subscriptions among several primaries. They have RESP3 links of their own, so its
+ * other commands can still go to any primary. Any one primary hears what is published; only a shard
+ * channel's owner hears that channel, and each primary has its own keyspace events.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class Subscriptions {
@@ -38,6 +38,7 @@ final class Subscriptions {
 
   private record Step(Address primary, List<String> words) {}
 
+  private final Sessions shared;
   private final Origins origins;
   private final Client client;
   private final Login login;
@@ -49,8 +50,9 @@ final class Subscriptions {
   private long channelsAndPatterns;
   private boolean abandoned;
 
-  Subscriptions(Origins origins, Client client, Login login) {
-    this.origins = origins;
+  Subscriptions(Sessions shared, Client client, Login login) {
+    this.shared = shared;
+    this.origins = shared.origins();
     this.client = client;
     this.login = login;
   }
@@ -144,11 +146,26 @@ final class Subscriptions {
     channels.stream().filter(channel -> channel.startsWith("__key")).forEach(words::add);
     boolean leaving = name.contains("un");
     if (words.size() > 1 || (leaving && channels.isEmpty())) {
-      (leaving ? feeds.keySet() : origins.layout().primaries())
+      (leaving ? feeds.keySet() : primariesWithKeys())
           .stream()
               .filter(primary -> !primary.equals(main))
               .forEach(primary -> steps.add(new Step(primary, words)));
     }
+  }
+
+  private List<Address> primariesWithKeys() {
+    return shared.warden().map().origins().stream()
+        .map(shared.warden()::indexOf)
+        .filter(realm -> realm >= 0)
+        .flatMap(realm -> shared.realms().get(realm).layout().primaries().stream())
+        .toList();
+  }
+
+  private Origins realmOf(Address primary) {
+    return shared.realms().stream()
+        .filter(realm -> realm.layout().primaries().contains(primary))
+        .findFirst()
+        .orElse(origins);
   }
 
   private void next() {
@@ -158,7 +175,7 @@ final class Subscriptions {
     } else if (feeds.containsKey(step.primary)) {
       feeds.get(step.primary).run(step.words);
     } else {
-      origins
+      realmOf(step.primary)
           .at(step.primary)
           .borrow(login.identity().withResp3(true))
           .whenComplete((lease, failure) -> connected(step, lease, failure));

@@ -2,21 +2,24 @@ package dev.heatsink.tier;
 
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
+import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.placement.LoadReport;
 import dev.heatsink.tier.placement.SlotTable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Encodes the ring for the SDK, once a round. The admin loop owns it.
  *
  * <pre>
- * ring    [version, [member...], table]
+ * ring    [version, [member...], table, [group...]]
  * member  [id, run, host, port, draining (0 or 1), load in thousandths (-1 if unknown)]
  * table   [[id...], owners, [[slot, index...]...]], or [] if the client has it or there is none
  * owners  for each slot an index into the ids, in two bytes, the high one first
+ * group   [first key, [member...]]: the other tier that should serve the keys up to the next group's
  * </pre>
  */
 public final class RingPoster {
@@ -24,41 +27,49 @@ public final class RingPoster {
 
   private final Tier tier;
   private final List<RingBoard> boards;
+  private final Housekeeping origin;
   private final Map<String, Long> loads = new HashMap<>();
   private SlotTable table = SlotTable.EMPTY;
   private Reply encodedTable = NO_TABLE;
   private boolean readingLoads;
+  private List<Census.Entry> census = List.of();
+  private CompletableFuture<?> counting = CompletableFuture.completedFuture(true);
 
-  public RingPoster(Tier tier, List<RingBoard> boards) {
+  public RingPoster(Tier tier, List<RingBoard> boards, Housekeeping origin) {
     this.tier = tier;
     this.boards = boards;
+    this.origin = origin;
   }
 
-  /** Shows the tier as it is now on every board. */
-  public void post() {
+  /** Shows the tier as it is now on every board, with the rules' groups by their first keys. */
+  public void post(Map<String, String> groups) {
     if (!tier.table().equals(table)) {
       table = tier.table();
       encodedTable = table.isEmpty() ? NO_TABLE : encode(table);
     }
-    refreshLoads();
+    boolean asked = false;
+    for (RingBoard board : boards) {
+      asked |= board.takeAsked();
+    }
+    refreshLoads(asked);
+    if (asked && !groups.isEmpty() && counting.isDone()) {
+      counting = Census.take(origin).thenAccept(entries -> census = entries);
+    }
+    Reply runs = Reply.array(groups.entrySet().stream().map(this::encode).toList());
     Reply version = Reply.number(tier.version());
     Reply members = Reply.array(tier.members().stream().map(this::encode).toList());
     RingBoard.Notice notice =
         new RingBoard.Notice(
             Reply.bulk(tier.run()),
             tier.version(),
-            Reply.array(List.of(version, members, NO_TABLE)),
-            Reply.array(List.of(version, members, encodedTable)));
+            Reply.array(List.of(version, members, NO_TABLE, runs)),
+            Reply.array(List.of(version, members, encodedTable, runs)));
     boards.forEach(board -> board.post(notice));
   }
 
   // Loads cost the origin a read of every report, and clients need them only for spread slots.
   @SuppressWarnings("FutureReturnValueIgnored") // it never fails
-  private void refreshLoads() {
-    boolean asked = false;
-    for (RingBoard board : boards) {
-      asked |= board.takeAsked();
-    }
+  private void refreshLoads(boolean asked) {
     if (table.spread().isEmpty()) {
       loads.clear();
     } else if (asked && !readingLoads) {
@@ -76,6 +87,16 @@ public final class RingPoster {
         loads.put(row.member().id(), Math.round(1000 * report.load()));
       }
     }
+  }
+
+  private Reply encode(Map.Entry<String, String> run) {
+    String own = tier.status().tier();
+    List<Reply> members =
+        census.stream()
+            .filter(entry -> entry.tier().equals(run.getValue()) && !entry.tier().equals(own))
+            .map(entry -> encode(entry.member()))
+            .toList();
+    return Reply.array(List.of(Reply.bulk(run.getKey()), Reply.array(members)));
   }
 
   private Reply encode(Listing member) {

@@ -18,6 +18,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DrainCommand.class,
       SaltCommand.class,
       FoldCommand.class,
+      RulesCommand.class,
+      RuleCommand.class,
+      MoveCommand.class,
       DemoCommand.class
     })
 public final class Main {

@@ -2,7 +2,6 @@ package dev.heatsink.client;
 
 import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Reply;
-import dev.heatsink.core.route.HashSlot;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -146,7 +145,7 @@ final class Lease {
   }
 
   private Request write(byte[] frame) {
-    return new Request(Request.Kind.WRITE, HashSlot.of(key), frame, null);
+    return new Request(Request.Kind.WRITE, key, frame, null);
   }
 
   private List<String> hold(String holder) {

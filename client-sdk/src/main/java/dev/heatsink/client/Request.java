@@ -25,6 +25,10 @@ final class Request {
   }
 
   final Kind kind;
+
+  /** Empty if it names none. */
+  final String key;
+
   final int slot;
   final byte[] command;
   final byte @Nullable [] follower;
@@ -42,8 +46,13 @@ final class Request {
   @Nullable Reply reply;
   @Nullable Reply followerReply;
 
-  Request(Kind kind, int slot, byte[] command, byte @Nullable [] follower) {
+  Request(Kind kind, String key, byte[] command, byte @Nullable [] follower) {
+    this(kind, key, HashSlot.of(key), command, follower);
+  }
+
+  Request(Kind kind, String key, int slot, byte[] command, byte @Nullable [] follower) {
     this.kind = kind;
+    this.key = key;
     this.slot = slot;
     this.command = command;
     this.follower = follower;
@@ -51,11 +60,16 @@ final class Request {
 
   /** Makes a request of a command whose first argument is its key. */
   static Request of(Kind kind, String... words) {
-    return new Request(kind, HashSlot.of(words[1]), Resp.command(words), null);
+    return new Request(kind, words[1], Resp.command(words), null);
+  }
+
+  /** Makes a read that concerns no key. */
+  static Request toAnyNode(byte[] command) {
+    return new Request(Kind.READ, "", ANY_NODE, command, null);
   }
 
   Request followedBy(String... words) {
-    return new Request(kind, slot, command, Resp.command(words));
+    return new Request(kind, key, slot, command, Resp.command(words));
   }
 
   /** Returns the second reply of a read that has succeeded. It may be an error. */

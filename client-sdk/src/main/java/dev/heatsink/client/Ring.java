@@ -5,6 +5,7 @@ import dev.heatsink.core.resp.Reply;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +13,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version 0 if that node has never seen the directory
  * @param table null if the client said that it has this version
+ * @param groups by the first of a run of keys, the nodes that should serve it instead, if any
  */
-record Ring(long version, List<Member> members, @Nullable Table table) {
-  static final Ring NONE = new Ring(0, List.of(), null);
+record Ring(
+    long version, List<Member> members, @Nullable Table table, Map<String, List<Member>> groups) {
+  static final Ring NONE = new Ring(0, List.of(), null, Map.of());
 
   /** A node, whose load is in thousandths of an event loop, or negative if unknown. */
   record Member(String id, String run, Address address, boolean draining, long load) {}
@@ -31,8 +34,14 @@ record Ring(long version, List<Member> members, @Nullable Table table) {
     List<Reply> table = parts.get(2).elements();
     return new Ring(
         parts.get(0).integer(),
-        parts.get(1).elements().stream().map(member -> member(member.elements())).toList(),
-        table.isEmpty() ? null : table(table));
+        members(parts.get(1)),
+        table.isEmpty() ? null : table(table),
+        parts.stream()
+            .skip(3)
+            .limit(1)
+            .flatMap(runs -> runs.elements().stream())
+            .map(Reply::elements)
+            .collect(Collectors.toMap(run -> run.get(0).text(), run -> members(run.get(1)))));
   }
 
   boolean lists(@Nullable String run) {
@@ -41,6 +50,10 @@ record Ring(long version, List<Member> members, @Nullable Table table) {
 
   boolean drains(@Nullable String run) {
     return members.stream().anyMatch(member -> member.draining && member.run.equals(run));
+  }
+
+  private static List<Member> members(Reply list) {
+    return list.elements().stream().map(member -> member(member.elements())).toList();
   }
 
   private static Member member(List<Reply> fields) {

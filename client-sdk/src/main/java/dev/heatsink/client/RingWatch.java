@@ -40,7 +40,8 @@ final class RingWatch {
       return;
     }
     connect();
-    List<Peer> ready = routes.all().stream().filter(Peer::isReady).toList();
+    List<Peer> ready =
+        routes.all().stream().filter(routes::sharesRing).filter(Peer::isReady).toList();
     if (!ready.isEmpty()) {
       turn = (turn + 1) % ready.size();
       ask(ready.get(turn));
@@ -50,10 +51,11 @@ final class RingWatch {
   private void connect() {
     List<Peer> wanted = routes.wanted();
     wanted.forEach(peer -> router.connect(peer, false));
+    routes.groupPeers().forEach(peer -> router.connect(peer, false));
     for (Peer seed : routes.seeds()) {
       if (!routes.hasLivePeer()) {
         router.connect(seed, false);
-      } else if (!wanted.contains(seed)) {
+      } else if (!wanted.contains(seed) && routes.sharesRing(seed)) {
         seed.retire();
       }
     }
@@ -62,7 +64,7 @@ final class RingWatch {
   private void ask(Peer peer) {
     asked = true;
     byte[] command = Resp.command("HEATSINK", "RING", Long.toString(routes.version()));
-    Request request = new Request(Request.Kind.READ, Request.ANY_NODE, command, null);
+    Request request = Request.toAnyNode(command);
     request.beganAt = System.nanoTime();
     request.result.whenComplete(
         (reply, failure) -> {

@@ -22,11 +22,13 @@ final class Routes {
   private final @Nullable Peer[] owners = new Peer[HashSlot.COUNT];
   private final @Nullable Peer[] readers = new Peer[HashSlot.COUNT];
   private final Map<Integer, String> spreadChoices = new HashMap<>();
+  private final Groups groups = new Groups();
   private Ring ring = Ring.NONE;
   private Ring.@Nullable Table table;
   private List<Peer> wanted;
   private List<Peer> live = List.of();
   private int turn;
+  private int groupTurn;
 
   /** Any thread may read it. */
   private volatile Health summary;
@@ -48,6 +50,15 @@ final class Routes {
     return wanted;
   }
 
+  /** Returns the nodes of other tiers that rules give keys to. */
+  List<Peer> groupPeers() {
+    return groups.peers();
+  }
+
+  boolean sharesRing(Peer peer) {
+    return !groups.peers().contains(peer);
+  }
+
   Collection<Peer> all() {
     return peers.values();
   }
@@ -65,7 +76,12 @@ final class Routes {
   }
 
   /** Returns where a slot's requests go at first, if any peer is live. */
-  @Nullable Peer first(int slot, boolean read) {
+  @Nullable Peer first(String key, int slot, boolean read) {
+    Peer grouped =
+        key.isEmpty() ? null : groups.choose(key, slot == Request.ANY_NODE ? ++groupTurn : slot);
+    if (grouped != null) {
+      return grouped;
+    }
     if (live.isEmpty()) {
       return null;
     }
@@ -79,7 +95,7 @@ final class Routes {
 
   /** Any node can serve any key, so a request goes to the best peer that has not failed it. */
   Peer choose(Request request) {
-    Peer first = first(request.slot, request.kind == Request.Kind.READ);
+    Peer first = first(request.key, request.slot, request.kind == Request.Kind.READ);
     if (first != null && !request.hasTried(first)) {
       return first;
     }
@@ -132,13 +148,13 @@ final class Routes {
   private void follow() {
     Map<String, Peer> byId = new LinkedHashMap<>();
     for (Ring.Member member : ring.version() == 0 ? List.<Ring.Member>of() : ring.members()) {
-      Peer peer = peers.computeIfAbsent(member.address(), address -> new Peer(address, false));
-      peer.list(member.run());
-      peer.drainingRun = member.draining() ? member.run() : peer.drainingRun;
-      byId.put(member.id(), peer);
+      byId.put(member.id(), peerOf(member));
     }
+    List<Peer> grouped = groups.peers();
+    groups.adopt(ring.groups(), this::peerOf);
     List<Peer> members = byId.isEmpty() ? seeds : List.copyOf(byId.values());
-    boolean changed = !members.equals(wanted) || ring.table() != null;
+    boolean changed =
+        !members.equals(wanted) || ring.table() != null || !grouped.equals(groups.peers());
     wanted = members;
     if (changed) {
       table = byId.isEmpty() ? null : ring.table() == null ? table : ring.table();
@@ -151,9 +167,16 @@ final class Routes {
     }
   }
 
+  private Peer peerOf(Ring.Member member) {
+    Peer peer = peers.computeIfAbsent(member.address(), address -> new Peer(address, false));
+    peer.list(member.run());
+    peer.drainingRun = member.draining() ? member.run() : peer.drainingRun;
+    return peer;
+  }
+
   private void dropStrangers() {
     for (Peer peer : new ArrayList<>(all())) {
-      if (!peer.seed && !wanted.contains(peer)) {
+      if (!peer.seed && !wanted.contains(peer) && sharesRing(peer)) {
         peer.retire();
         peers.remove(peer.address);
       }

@@ -41,7 +41,7 @@ final class Store {
   /** Makes a SET that cancels the key's lease too. Any thread may call this. */
   static Request write(String key, List<String> set) {
     byte[] cancel = Resp.command("DEL", LeaseKey.of(key));
-    return new Request(Kind.WRITE, HashSlot.of(key), Resp.command(set), cancel);
+    return new Request(Kind.WRITE, key, Resp.command(set), cancel);
   }
 
   CompletableFuture<Value> read(String key, Request get) {
@@ -52,7 +52,7 @@ final class Store {
   CompletableFuture<Map<String, Value>> readAll(List<String> keys) {
     Map<@Nullable Peer, List<String>> byPeer = new HashMap<>();
     for (String key : keys) {
-      Peer peer = routes.first(HashSlot.of(key), true);
+      Peer peer = routes.first(key, HashSlot.of(key), true);
       byPeer.computeIfAbsent(peer, absent -> new ArrayList<>()).add(key);
     }
     Map<String, Value> values = new HashMap<>();
@@ -124,7 +124,7 @@ final class Store {
     private void deleteFrom(String cursor, String pattern, CompletableFuture<Boolean> done) {
       byte[] scan = Resp.command("SCAN", cursor, "MATCH", pattern, "COUNT", KEYS_PER_SCAN);
       router
-          .send(new Request(Kind.READ, Request.ANY_NODE, scan, null))
+          .send(Request.toAnyNode(scan))
           .thenCompose(page -> deletePage(page.elements()))
           .whenComplete(
               (next, failure) -> {

@@ -147,6 +147,7 @@ final class Sums {
     boolean salted = until != null && System.nanoTime() - until < 0;
     return new Request(
         add ? Kind.ADD : Kind.WRITE,
+        target.key,
         salted ? Request.ANY_NODE : HashSlot.of(target.key),
         command,
         null);

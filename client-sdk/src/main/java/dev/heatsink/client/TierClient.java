@@ -102,7 +102,7 @@ final class TierClient implements Heatsink {
   public Health health() {
     String problem = null;
     try {
-      Request ping = new Request(Request.Kind.READ, Request.ANY_NODE, Resp.command("PING"), null);
+      Request ping = Request.toAnyNode(Resp.command("PING"));
       engine.await(Op.of(() -> router.send(ping)));
     } catch (HeatsinkException failure) {
       String message = String.valueOf(failure.getMessage());

@@ -2,6 +2,7 @@ package dev.heatsink.core.link;
 
 import java.net.ConnectException;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Gets at what a failure really is. */
@@ -12,6 +13,11 @@ public final class Failures {
   public static Throwable unwrap(Throwable failure) {
     Throwable cause = failure.getCause();
     return failure instanceof CompletionException && cause != null ? cause : failure;
+  }
+
+  /** Returns whether a link could not be made, or has been closed since. */
+  public static boolean isOver(CompletableFuture<Link> link) {
+    return link.isCompletedExceptionally() || (link.isDone() && !link.join().isOpen());
   }
 
   /** Returns the message of the root cause, the only one that says what happened. */

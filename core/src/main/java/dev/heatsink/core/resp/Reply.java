@@ -7,7 +7,9 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A view of one whole reply where it lies in an array. A link reuses its view, so whoever wants to
@@ -136,6 +138,16 @@ public final class Reply {
       }
     }
     return NULL;
+  }
+
+  /** Returns a map's names and values as by {@link #text}. */
+  public Map<String, String> textMap() {
+    List<Reply> pairs = elements();
+    Map<String, String> map = new HashMap<>();
+    for (int i = 0; i + 1 < pairs.size(); i += 2) {
+      map.put(pairs.get(i).text(), pairs.get(i + 1).text());
+    }
+    return map;
   }
 
   public void writeTo(ByteBuf out) {

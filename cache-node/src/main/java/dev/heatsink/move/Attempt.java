@@ -1,0 +1,242 @@
+package dev.heatsink.move;
+
+import static dev.heatsink.rules.RuleException.require;
+
+import dev.heatsink.move.Order.Action;
+import dev.heatsink.origin.NamedOrigin;
+import dev.heatsink.rules.KeyMap;
+import dev.heatsink.rules.Move;
+import dev.heatsink.rules.Move.Phase;
+import dev.heatsink.rules.Rule;
+import dev.heatsink.rules.RuleException;
+import dev.heatsink.rules.Rules;
+import dev.heatsink.rules.Span;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Carries out one order, on the mover's thread. Each step that matters is a compare-and-set on the
+ * rules, so another attempt can take over at any point.
+ *
+ * <p>An attempt makes its links first, then claims the move, then closes the links of all earlier
+ * attempts. One that was merely paused thus cannot write when it wakes.
+ */
+final class Attempt {
+  private static final String LINK_PREFIX = "heatsink-mover:";
+
+  final String id = UUID.randomUUID().toString();
+  final Order order;
+  final Progress progress = new Progress();
+  private final Desk desk;
+  private final BiFunction<String, String, Site> sites;
+  private final Strays strays;
+  private final Span keys;
+
+  /** Takes what opens a site, by the names of an origin and of the links. */
+  Attempt(Order order, Desk desk, BiFunction<String, String, Site> sites, Strays strays) {
+    this.order = order;
+    this.desk = desk;
+    this.sites = sites;
+    this.strays = strays;
+    keys = order.keys();
+  }
+
+  void run() {
+    Rules rules = desk.rules();
+    Move found = rules.move(keys);
+    switch (order.action()) {
+      case MOVE -> move(found, forth(rules, found));
+      case ASSIGN -> {
+        move(found, forth(rules, found));
+        finish(desk.rules().move(keys));
+      }
+      case BACK -> move(found, back(found));
+      case FINISH -> finish(found);
+      case ABORT -> abort(found);
+    }
+  }
+
+  private Move forth(Rules rules, @Nullable Move found) {
+    if (found == null) {
+      String from = rules.originOf(keys);
+      require(!from.equals(order.to()), "these keys are in '" + from + "' already");
+      return new Move(id, keys, from, order.to(), Phase.COPYING, id, false);
+    }
+    require(found.isUnderWay() && found.to().equals(order.to()), standing(found));
+    return found.in(Phase.COPYING, id);
+  }
+
+  private Move back(@Nullable Move found) {
+    Move move = existing(found);
+    if (move.isUnderWay() && move.back()) {
+      return move.in(Phase.COPYING, id);
+    }
+    require(move.phase() == Phase.MOVED, standing(move));
+    requireNoStrays(move);
+    return new Move(move.id(), keys, move.to(), move.from(), Phase.COPYING, id, true);
+  }
+
+  private void move(@Nullable Move found, Move move) {
+    UnaryOperator<Rules> begin = rules -> ruled(rules).withMove(move);
+    Sweep sweep = sweep(begin.apply(desk.rules()), move);
+    try (Site source = open(move.from(), move);
+        Site target = open(move.to(), move)) {
+      Preflight preflight = new Preflight(source, target);
+      preflight.requireReadableDumps(progress);
+      preflight.requireCloseClocks();
+      if (!order.force()) {
+        preflight.requireSameUsers();
+      }
+      if (found == null) {
+        requireEmpty(target, sweep, "'%s' already holds some of these keys");
+      }
+      if (order.action() == Action.ASSIGN) {
+        requireEmpty(source, sweep, "'%s' holds some of these keys; only a move takes them along");
+      }
+      long version = claim(found, move, begin, target);
+      try {
+        desk.awaitStored(version, move.from());
+        strays.note(move, new Transfer(desk, move, source, target, sweep).run(found != null));
+      } finally {
+        desk.change(rules -> owned(rules) ? rules.withMove(move.in(Phase.COPYING, "")) : rules);
+      }
+    }
+  }
+
+  private void finish(@Nullable Move found) {
+    Move move = existing(found);
+    require(move.phase() == Phase.MOVED || move.phase() == Phase.FINISHING, standing(move));
+    if (move.phase() == Phase.MOVED) {
+      requireNoStrays(move);
+    }
+    clear(move, Phase.FINISHING, move.from());
+  }
+
+  private void abort(@Nullable Move found) {
+    Move move = existing(found);
+    require(move.isUnderWay() || move.phase() == Phase.ABORTING, standing(move));
+    Move next =
+        move.back()
+            ? new Move(move.id(), keys, move.to(), move.from(), Phase.MOVED, "", false)
+            : move.in(Phase.ABORTING, "");
+    // This needs no link, so it works while the target is down.
+    desk.change(
+        rules -> {
+          Move now = existing(rules.move(keys));
+          require(
+              now.id().equals(move.id())
+                  && now.back() == move.back()
+                  && (now.isUnderWay() || now.phase() == Phase.ABORTING),
+              standing(now));
+          return rules.withMove(next);
+        });
+    if (!move.back()) {
+      clear(next, Phase.ABORTING, move.to());
+    }
+  }
+
+  /** Deletes a move's keys from the origin that is not in charge of them, and ends the move. */
+  private void clear(Move move, Phase phase, String origin) {
+    Move claimed = move.in(phase, id);
+    Site site;
+    try {
+      site = open(origin, move);
+    } catch (RuleException unreachable) {
+      require(order.force(), unreachable.getMessage() + "; give --force to leave its keys there");
+      desk.change(rules -> unchanged(rules, move).withoutMove(keys));
+      return;
+    }
+    try (site) {
+      long version = claim(move, claimed, rules -> rules.withMove(claimed), site);
+      desk.awaitStored(version, origin);
+      sweep(desk.rules(), move)
+          .over(
+              site,
+              "deleting from " + origin,
+              page -> site.onEach(page, key -> List.of("UNLINK", key)));
+      site.requireSameLayout();
+      desk.change(rules -> unchanged(rules, claimed).withoutMove(keys));
+      desk.remove(NamedOrigin.DEFAULT, field -> field.endsWith(":" + move.id()));
+    }
+  }
+
+  private long claim(@Nullable Move found, Move move, UnaryOperator<Rules> change, Site written) {
+    long version =
+        desk.change(
+            rules -> {
+              require(
+                  found != null || rules.originOf(keys).equals(move.from()),
+                  "the keys have moved meanwhile");
+              return change.apply(unchanged(rules, found));
+            });
+    progress.claimed = true;
+    String ofMove = LINK_PREFIX + move.id() + ":";
+    written.hangUpOn(name -> name.startsWith(ofMove) && !name.equals(ofMove + id));
+    return version;
+  }
+
+  private Rules unchanged(Rules rules, @Nullable Move found) {
+    require(
+        Objects.equals(rules.move(keys), found),
+        "the move has changed meanwhile; see 'heatsink rules'");
+    return rules;
+  }
+
+  private boolean owned(Rules rules) {
+    Move move = rules.underWay();
+    return move != null && move.mover().equals(id);
+  }
+
+  private Rules ruled(Rules rules) {
+    Rule rule = rules.rule(keys);
+    return rule == null ? rules.withRule(keys, "", order.owner()) : rules;
+  }
+
+  private Site open(String origin, Move move) {
+    return sites.apply(origin, LINK_PREFIX + move.id() + ":" + id);
+  }
+
+  private Sweep sweep(Rules rules, Move move) {
+    return new Sweep(
+        keys.commonPrefix(), new KeyMap(rules).keysOf(move), order.keysPerSecond(), progress);
+  }
+
+  private void requireNoStrays(Move move) {
+    long count = strays.count(move, desk.fields(NamedOrigin.DEFAULT).get(0));
+    require(
+        count == 0 || order.force(),
+        "%d writes have gone straight to '%s' since the move, and this would destroy them. Save them if they matter, and give --force"
+            .formatted(count, move.from()));
+  }
+
+  private static void requireEmpty(Site site, Sweep sweep, String otherwise) {
+    sweep.over(
+        site,
+        "looking for keys in " + site.name(),
+        page -> require(page.isEmpty(), otherwise.formatted(site.name())));
+  }
+
+  private static Move existing(@Nullable Move found) {
+    if (found == null) {
+      throw new RuleException("there is no move of exactly these keys; see 'heatsink rules'");
+    }
+    return found;
+  }
+
+  private static String standing(Move move) {
+    String resume = move.back() ? "--back" : "--to " + move.to();
+    return switch (move.phase()) {
+      case COPYING, FENCED ->
+          "they are on their way to '%s': go on with %s, or give up with --abort"
+              .formatted(move.to(), resume);
+      case MOVED ->
+          "they have been moved to '%s': --finish that first, or go --back".formatted(move.to());
+      case FINISHING -> "their old keys are being deleted: go on with --finish";
+      case ABORTING -> "their move is being aborted: go on with --abort";
+    };
+  }
+}

@@ -1,0 +1,32 @@
+package dev.heatsink.move;
+
+import dev.heatsink.rules.RuleException;
+import dev.heatsink.rules.Span;
+
+/**
+ * What an operator wants done with some keys.
+ *
+ * @param to the origin that they should go to, for the actions that take one
+ * @param force whether to go on although the origins' users differ, or writes would be lost
+ */
+public record Order(
+    Action action, Span keys, String to, String owner, int keysPerSecond, boolean force) {
+
+  /** The kinds of order. */
+  public enum Action {
+    /** Moves the keys, or resumes their move. */
+    MOVE,
+    /** Gives an origin to keys that do not exist yet. */
+    ASSIGN,
+    /** Returns keys that have been moved, with the writes made since. */
+    BACK,
+    /** Deletes what a move has left in the old origin. */
+    FINISH,
+    /** Gives up a move that has not flipped. */
+    ABORT
+  }
+
+  public Order {
+    RuleException.require(keysPerSecond >= 100, "the rate must be at least 100 keys a second");
+  }
+}

@@ -1,0 +1,130 @@
+package dev.heatsink.move;
+
+import dev.heatsink.origin.NamedOrigin;
+import dev.heatsink.rules.Enrolment;
+import dev.heatsink.rules.Move;
+import dev.heatsink.rules.Move.Phase;
+import dev.heatsink.rules.RuleException;
+import dev.heatsink.rules.Rules;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** Takes a move that the mover has claimed from the first copy to the flip. */
+final class Transfer {
+  /** Once catching up takes less than this, the fence will be short too. */
+  private static final long SHORT_ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final long LONGEST_CHASE_NANOS = TimeUnit.SECONDS.toNanos(60);
+  private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  /** By then the nodes are watching the old origin themselves. */
+  private static final long HANDOVER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  private final Desk desk;
+  private final Move move;
+  private final Site source;
+  private final Site target;
+  private final Sweep sweep;
+  private final Progress progress;
+
+  Transfer(Desk desk, Move move, Site source, Site target, Sweep sweep) {
+    this.desk = desk;
+    this.move = move;
+    this.source = source;
+    this.target = target;
+    this.sweep = sweep;
+    progress = sweep.progress();
+  }
+
+  /**
+   * Returns how many keys were written straight to the old origin around the flip.
+   *
+   * @param used whether the target may have keys from earlier
+   */
+  long run(boolean used) {
+    progress.begin("waiting for the nodes");
+    Roster roster = new Roster(desk, move);
+    roster.requireAllNodes();
+    Mirror mirror = new Mirror(source, target, sweep);
+    mirror.copyAll();
+    if (used) {
+      mirror.prune();
+    }
+    mirror.verifyAll();
+    progress.begin("catching up");
+    roster.requireAllNodes();
+    foldSalts();
+    chase(mirror, roster);
+
+    long fencedAt = System.nanoTime();
+    fence(roster);
+    mirror.finish();
+    source.requireSameLayout();
+    target.requireSameLayout();
+    long flipped = desk.change(rules -> rules.flip(own(rules)));
+    progress.pauseMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fencedAt);
+    return afterFlip(flipped, mirror);
+  }
+
+  private void chase(Mirror mirror, Roster roster) {
+    long deadline = System.nanoTime() + LONGEST_CHASE_NANOS;
+    while (true) {
+      boolean settled = roster.isSettled();
+      long began = System.nanoTime();
+      mirror.catchUp();
+      long took = System.nanoTime() - began;
+      if (settled && took < SHORT_ROUND_NANOS) {
+        return;
+      }
+      RuleException.require(
+          began < deadline, "the keys change too fast, or are too large, to be caught up with");
+      Waiting.forNanos(REST_NANOS - took);
+    }
+  }
+
+  private void fence(Roster roster) {
+    progress.begin("fenced");
+    long version = desk.change(rules -> rules.withMove(own(rules).in(Phase.FENCED, move.mover())));
+    desk.awaitStored(version, move.from());
+    Map<String, Enrolment> silent = roster.awaitFence(version);
+    if (!silent.isEmpty()) {
+      source.hangUpOn(name -> silent.keySet().stream().map(Moves::linkName).anyMatch(name::equals));
+      silent
+          .values()
+          .forEach(
+              node ->
+                  progress.notes.add(
+                      "Node " + node.address() + " did not confirm the fence, and was cut off."));
+    }
+    foldSalts();
+  }
+
+  // The move has happened, whatever fails from here on.
+  private long afterFlip(long version, Mirror mirror) {
+    progress.begin("moved");
+    try {
+      desk.awaitStored(version, move.to());
+      desk.awaitStored(version, move.from());
+      Waiting.forNanos(HANDOVER_NANOS);
+      Roster.clear(desk, move);
+      return mirror.strayWrites();
+    } catch (RuleException failure) {
+      progress.notes.add("After the flip, " + failure.getMessage() + ".");
+      return 0;
+    }
+  }
+
+  private void foldSalts() {
+    if (move.from().equals(NamedOrigin.DEFAULT)) {
+      desk.foldSalts(sweep.keys());
+    }
+  }
+
+  private Move own(Rules rules) {
+    Move found = rules.underWay();
+    if (found == null || !found.mover().equals(move.mover())) {
+      throw new RuleException("it was aborted or taken over, or its fence lasted too long");
+    }
+    return found;
+  }
+}

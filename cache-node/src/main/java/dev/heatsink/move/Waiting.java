@@ -1,0 +1,48 @@
+package dev.heatsink.move;
+
+import dev.heatsink.core.link.Loop;
+import dev.heatsink.rules.RuleException;
+import dev.heatsink.rules.RuleKeeper;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/** How the mover's thread waits. Every failure becomes a {@link RuleException}. */
+final class Waiting {
+  private static final long LONGEST_SECONDS = 60;
+
+  private Waiting() {}
+
+  /** Starts work on a loop, and returns its result. */
+  static <T> T on(Loop loop, Supplier<CompletableFuture<T>> work) {
+    return forResult(
+        CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, loop.executor()));
+  }
+
+  static <T> T forResult(CompletableFuture<T> work) {
+    try {
+      return work.get(LONGEST_SECONDS, TimeUnit.SECONDS);
+    } catch (ExecutionException failure) {
+      throw new RuleException(
+          RuleKeeper.reasonOf(failure.getCause() == null ? failure : failure.getCause()));
+    } catch (TimeoutException silence) {
+      throw new RuleException("an origin has not answered for " + LONGEST_SECONDS + " s");
+    } catch (InterruptedException stopped) {
+      throw stopped();
+    }
+  }
+
+  static void forNanos(long nanos) {
+    try {
+      TimeUnit.NANOSECONDS.sleep(nanos);
+    } catch (InterruptedException stopped) {
+      throw stopped();
+    }
+  }
+
+  private static RuleException stopped() {
+    return new RuleException("it was stopped");
+  }
+}

@@ -1,0 +1,134 @@
+package dev.heatsink.cli;
+
+import io.vertx.core.json.JsonObject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** Has a node move keys, and follows it until that is done. The node goes on without it. */
+@Command(
+    name = "move",
+    description = "Move a tenant's keys to another origin while they are in use.",
+    footer = "After a failure, run the same command again to resume, on any node.",
+    sortOptions = false)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields
+final class MoveCommand implements Callable<Integer> {
+  static final int DEFAULT_RATE = 50_000;
+  private static final long POLL_MILLIS = 100;
+
+  /** What to do; exactly one is given. */
+  static final class Action {
+    @Option(
+        names = "--to",
+        paramLabel = "NAME",
+        description = "One of the nodes' origins, or 'default'.")
+    @Nullable String to;
+
+    @Option(names = "--back", description = "Return moved keys, with the writes made since.")
+    boolean back;
+
+    @Option(names = "--finish", description = "Delete moved keys from their old origin.")
+    boolean finish;
+
+    @Option(names = "--abort", description = "Give up a move that has not flipped.")
+    boolean abort;
+
+    String name() {
+      return back ? "back" : finish ? "finish" : abort ? "abort" : "move";
+    }
+  }
+
+  @Spec CommandSpec spec;
+  @Mixin KeysOption keys = new KeysOption();
+
+  @ArgGroup(multiplicity = "1")
+  Action action;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "The most keys a second to copy or delete (50000).")
+  int rate = DEFAULT_RATE;
+
+  @Option(
+      names = "--force",
+      description =
+          "Go on although the origins' users differ, stray writes would be lost, or the origin to be cleared is down.")
+  boolean force;
+
+  @Mixin AdminClient admin = new AdminClient();
+  @Mixin Output output = new Output();
+
+  @Override
+  public Integer call() throws InterruptedException {
+    String to = action.to == null ? "" : action.to;
+    JsonObject result =
+        carryOut(
+            spec,
+            admin,
+            keys.parameters(
+                "action", action.name(), "to", to, "rate", "" + rate, "force", "" + force));
+    List<String> lines = new ArrayList<>();
+    if (action.finish) {
+      lines.add("The old keys are deleted, and the move is over.");
+    } else if (action.abort) {
+      lines.add("The move is aborted. The keys stay where they were.");
+    } else {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "Moved: %,d keys were copied and verified, and their requests waited about %,d ms.",
+              result.getLong("verified"),
+              result.getLong("pauseMillis")));
+      lines.add(
+          "The old keys are kept until the same command with --finish; --back returns to them.");
+    }
+    result.getJsonArray("notes").forEach(note -> lines.add(note.toString()));
+    output.print(result, lines);
+    return 0;
+  }
+
+  /** Gives an order, shows its progress, and returns how it ended. */
+  static JsonObject carryOut(CommandSpec spec, AdminClient admin, String... order)
+      throws InterruptedException {
+    String id = admin.post("/api/move", "attempt", order).getString("attempt");
+    try (ProgressBar bar = new ProgressBar(spec.commandLine().getErr())) {
+      while (true) {
+        JsonObject attempt = attempt(admin, id);
+        if (attempt.getString("failure") != null) {
+          throw new AdminClient.Failure(
+              attempt.getString("step") + ": " + attempt.getString("failure"));
+        }
+        if (attempt.getBoolean("over")) {
+          return attempt;
+        }
+        bar.show(attempt.getDouble("done"), RulesCommand.progress(attempt));
+        TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
+      }
+    }
+  }
+
+  private static JsonObject attempt(AdminClient admin, String id) {
+    String advice =
+        "; 'heatsink rules' on any node shows how the move stands, and this command resumes it";
+    JsonObject attempt;
+    try {
+      attempt = admin.get("/api/rules", "rules").getJsonObject("attempt");
+    } catch (AdminClient.Failure gone) {
+      throw new AdminClient.Failure(gone.getMessage() + advice);
+    }
+    if (attempt == null || !attempt.getString("id").equals(id)) {
+      throw new AdminClient.Failure("the node has restarted, or has taken another order" + advice);
+    }
+    return attempt;
+  }
+}

@@ -1,0 +1,209 @@
+package dev.heatsink.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.heatsink.cli.Tenant.Writer;
+import dev.heatsink.rules.RuleCopy;
+import dev.heatsink.testkit.RawClient;
+import dev.heatsink.testkit.RedisCluster;
+import dev.heatsink.testkit.RedisServer;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Moves a tenant under continuous writes through three processes, each with a heap of 128 MB.
+ * {@code -Dmove.keys=1000000} gives the figures in the manual.
+ */
+@Timeout(value = 10, unit = TimeUnit.MINUTES)
+class MoveIntegrationTest {
+  private static final int KEYS = Integer.getInteger("move.keys", 5000);
+
+  @TempDir Path directory;
+  private final List<AutoCloseable> started = new ArrayList<>();
+  private final List<NodeProcess> nodes = new ArrayList<>();
+  private final List<Writer> writers = new ArrayList<>();
+  private final Tenant tenant = new Tenant("giant:", KEYS);
+  private final Tenant neighbour = new Tenant("small:", 100);
+  private Writer neighbours;
+
+  private record Result(int exitCode, String text) {}
+
+  @AfterEach
+  void stop() throws Exception {
+    nodes.forEach(NodeProcess::close);
+    for (AutoCloseable server : started) {
+      server.close();
+    }
+    tenant.stop();
+    neighbour.stop();
+  }
+
+  @Test
+  void aTenantMovesToAClusterAndBackWithoutAFailedWrite() throws IOException {
+    RedisServer home = keep(RedisServer.start());
+    startNodes(home.uri(), keep(RedisCluster.start(3, 0)).uri());
+
+    report("standalone to Cluster", () -> move(0, "--to", "big"));
+    report("Cluster to standalone, back", () -> move(1, "--back"));
+
+    checkBooks(home.port());
+    assertThat(writers).allMatch(writer -> writer.failures.get() == 0);
+    assertThat(neighbours.failures).hasValue(0);
+  }
+
+  @Test
+  void aNodeThatIsPausedAcrossTheFlipAcknowledgesNothingAtTheOldOrigin() throws IOException {
+    RedisServer big = keep(RedisServer.start());
+    startNodes(keep(RedisServer.start()).uri(), big.uri());
+
+    Result moved =
+        report(
+            "standalone to standalone, node paused",
+            () -> {
+              CompletableFuture<Result> moving = inBackground(0, "--to", "big");
+              awaitRules(1, "(counting|catching up):");
+              signal("STOP", nodes.get(2));
+              return moving.join();
+            });
+    signal("CONT", nodes.get(2));
+
+    assertThat(moved.text).contains(nodes.get(2).address() + " did not confirm the fence");
+    checkBooks(big.port());
+  }
+
+  @Test
+  void anotherNodeResumesWhenTheMoverIsKilledBehindItsFence() throws IOException {
+    RedisCluster home = keep(RedisCluster.start(3, 0));
+    startNodes(home.uri(), keep(RedisCluster.start(3, 0)).uri());
+
+    CompletableFuture<Result> moving = inBackground(0, "--to", "big");
+    prolongFence(home);
+    nodes.get(0).close();
+    writers.remove(0);
+    assertThat(moving.join().text).contains("this command resumes it");
+    awaitRules(1, "copying\\s.*Stopped: its mover has stopped");
+    awaitWrites(writers);
+
+    report("Cluster to Cluster, after the mover was killed", () -> move(1, "--to", "big"));
+    assertThat(move(2, "--finish").exitCode).isZero();
+    checkBooks(nodes.get(1).port);
+  }
+
+  /** Plays a node that is alive but never confirms, and returns once the fence is up. */
+  private void prolongFence(RedisCluster home) {
+    String copy = RuleCopy.ALL_KEYS.get(0);
+    try (RawClient origin = home.owner(copy).connect()) {
+      await()
+          .pollInterval(Duration.ofMillis(20))
+          .atMost(Duration.ofMinutes(5))
+          .until(
+              () -> {
+                origin.call(
+                    "HSET", copy, "node:slow", "127.0.0.1:1 0 " + System.currentTimeMillis());
+                return origin.call("HGET", copy, "rules").contains("FENCED");
+              });
+    }
+  }
+
+  private void startNodes(String home, String big) throws IOException {
+    for (int i = 0; i < 3; i++) {
+      nodes.add(new NodeProcess(directory, home, "--origins", "big=" + big));
+    }
+    nodes.forEach(NodeProcess::awaitListening);
+    tenant.fill(nodes.get(0).port);
+    neighbour.fill(nodes.get(0).port);
+    nodes.forEach(node -> writers.add(tenant.writeThrough(node.port)));
+    neighbours = neighbour.writeThrough(nodes.get(1).port);
+    awaitWrites(writers);
+  }
+
+  private void checkBooks(int port) {
+    awaitWrites(writers);
+    tenant.stop();
+    neighbour.stop();
+    tenant.check(port);
+    neighbour.check(nodes.get(1).port);
+  }
+
+  private Result report(String name, Supplier<Result> move) {
+    Stream.concat(writers.stream(), Stream.of(neighbours))
+        .forEach(writer -> writer.longestWaitMillis.set(0));
+    long writes = writers.stream().mapToLong(writer -> writer.writes.get()).sum();
+    long began = System.nanoTime();
+    Result result = move.get();
+    assertThat(result.exitCode).as(result.text).isZero();
+    System.out.printf(
+        "| %s | %,d keys | %.1f s | %,d writes | longest wait %,d ms | neighbour's %,d ms |%n",
+        name,
+        KEYS,
+        (System.nanoTime() - began) / 1e9,
+        writers.stream().mapToLong(writer -> writer.writes.get()).sum() - writes,
+        writers.get(0).longestWaitMillis.get(),
+        neighbours.longestWaitMillis.get());
+    return result;
+  }
+
+  private static void signal(String name, NodeProcess node) {
+    try {
+      Process kill =
+          new ProcessBuilder("sh", "-c", "kill -" + name + " " + node.process.pid()).start();
+      assertThat(kill.onExit().join().exitValue()).isZero();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static void awaitWrites(List<Writer> some) {
+    for (Writer writer : some) {
+      long before = writer.writes.get();
+      await().atMost(Duration.ofSeconds(30)).until(() -> writer.writes.get() > before + 200);
+    }
+  }
+
+  private void awaitRules(int node, String pattern) {
+    await()
+        .pollInterval(Duration.ofMillis(20))
+        .atMost(Duration.ofMinutes(5))
+        .until(() -> run(node, "rules").text.matches("(?s).*" + pattern + ".*"));
+  }
+
+  private CompletableFuture<Result> inBackground(int node, String... options) {
+    return CompletableFuture.supplyAsync(
+        () -> move(node, options), task -> new Thread(task).start());
+  }
+
+  private Result move(int node, String... options) {
+    return run(
+        node,
+        Stream.concat(Stream.of("move", tenant.prefix), Stream.of(options)).toArray(String[]::new));
+  }
+
+  private Result run(int node, String... arguments) {
+    StringWriter text = new StringWriter();
+    PrintWriter out = new PrintWriter(text, true);
+    String[] all =
+        Stream.concat(Stream.of(arguments), Stream.of("--admin", nodes.get(node).admin()))
+            .toArray(String[]::new);
+    return new Result(Main.commandLine().setOut(out).setErr(out).execute(all), text.toString());
+  }
+
+  private <T extends AutoCloseable> T keep(T server) {
+    started.add(server);
+    return server;
+  }
+}
