@@ -7,6 +7,8 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.charset.Charset;
 import java.util.HexFormat;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Shows a key, which is any bytes, as text that is safe to print and tells it from every other key.
@@ -14,6 +16,7 @@ import java.util.HexFormat;
  */
 final class KeyText {
   private static final HexFormat ESCAPED = HexFormat.of().withPrefix("\\x");
+  private static final Pattern ESCAPE = Pattern.compile("\\\\(?:\\\\|x(\\p{XDigit}{2}))");
 
   private KeyText() {}
 
@@ -30,6 +33,23 @@ final class KeyText {
       }
     }
     return text.toString();
+  }
+
+  /** Shows a name that has one char for each byte. */
+  static String of(String name) {
+    return of(name.getBytes(ISO_8859_1));
+  }
+
+  /** Undoes {@link #of}. Both the text, which is UTF-8, and the key have one char for each byte. */
+  static String parse(String text) {
+    return ESCAPE
+        .matcher(text)
+        .replaceAll(
+            escape ->
+                Matcher.quoteReplacement(
+                    escape.group(1) == null
+                        ? "\\"
+                        : Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
   }
 
   private static boolean isVisible(int letter) {

@@ -10,14 +10,16 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
-/** The node's meters. They read the loops' counters when scraped, and name no keys. */
+/** The node's meters. They read the loops' counters when scraped, so no request calls one. */
 final class Metrics {
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final NodeStatus node;
+  private final Recorder recorder;
 
-  Metrics(NodeStatus node) {
+  Metrics(NodeStatus node, Recorder recorder) {
     this.node = node;
+    this.recorder = recorder;
     counter("requests", "Requests answered", c -> c.requests);
     counter("origin.commands", "Commands sent to the origin", c -> c.originCommands);
     counter("barriers", "PINGs sent to vouch for copies", c -> c.barriers);
@@ -27,6 +29,9 @@ final class Metrics {
     counter("combined.writes", "Writes that joined another's command", c -> c.combinedWrites);
     counter("salted.adds", "Adds that went to a sub-key", c -> c.saltedAdds);
     gauge("salts", "Keys that are salted", status -> status.salts().size());
+    gauge("unsettled.adds", "Salted adds not yet settled", s -> (double) s.salts().unsettledAdds());
+    counter("refusals", "Requests refused by a tenant's limit", c -> c.refusals);
+    gauge("relief.ratio", "The part of the requests kept off the origin", status -> relief());
     counter("resends", "Requests sent after all, without having run", c -> c.resends);
     counter("links.lost", "Links to the origin that broke or went silent", c -> c.linksLost);
     gauge("connections", "Open client connections", sum(c -> c.connections));
@@ -39,12 +44,19 @@ final class Metrics {
     FunctionCounter.builder("heatsink.slot.moves", node, s -> (double) s.tier().slotMoves())
         .description("Slots that this node saw change their owner")
         .register(registry);
+    new TrafficMetrics(registry.getPrometheusRegistry(), node, recorder).register();
     new JvmMemoryMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
   }
 
   String scrape() {
     return registry.scrape();
+  }
+
+  private double relief() {
+    long requests = recorder.requests().latest();
+    long commands = recorder.originCommands().latest();
+    return requests > commands ? 1 - (double) commands / requests : 0;
   }
 
   private void counter(String name, String description, ToLongFunction<Counters> field) {
@@ -57,7 +69,7 @@ final class Metrics {
     Gauge.builder("heatsink." + name, node, value).description(description).register(registry);
   }
 
-  private static ToDoubleFunction<NodeStatus> sum(ToLongFunction<Counters> field) {
-    return status -> (double) status.counters().stream().mapToLong(field).sum();
+  private ToDoubleFunction<NodeStatus> sum(ToLongFunction<Counters> field) {
+    return status -> (double) recorder.count(field);
   }
 }

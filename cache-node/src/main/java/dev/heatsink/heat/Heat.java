@@ -1,7 +1,9 @@
 package dev.heatsink.heat;
 
+import dev.heatsink.command.Route;
 import dev.heatsink.command.Spec;
 import dev.heatsink.core.copy.CopyBudget;
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Key;
@@ -13,16 +15,23 @@ import dev.heatsink.sketch.Measure;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.function.ObjIntConsumer;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures the rates of the busiest keys on one loop, which owns it, and pins the read-hot ones. It
  * counts every request while the loop is quiet, and a weighted random sample under load, so its
  * cost stays flat. A sample is slow to prove a key hot, so {@link RecentHits} can do that too.
+ * The same samples tell who sends the traffic, and how long it takes.
  */
 public final class Heat {
   /** How often {@link #refresh} should run. */
@@ -34,7 +43,17 @@ public final class Heat {
   /** A few such requests can make a key hot by bytes, so none may be missed. */
   private static final int ALWAYS_COUNTED_BYTES = 32 << 10;
 
-  static final int MAX_LISTED_KEY_BYTES = 1024;
+  /** A longer key is known by this much of it. */
+  public static final int MAX_LISTED_KEY_BYTES = 1024;
+
+  private static final int FOLLOWED_THOUGH_NOT_HOT = 32;
+
+  /** Tells where keys live. It is called on the loop. */
+  @FunctionalInterface
+  public interface Primaries {
+    /** Returns the primary that has a key, or null if none is known to. The key is a probe. */
+    @Nullable Address of(Key key, int slot);
+  }
 
   private final Loop loop;
   private final Warmth warmth;
@@ -43,13 +62,26 @@ public final class Heat {
   private final WorkMeter meter = new WorkMeter();
   private final SplittableRandom random = new SplittableRandom();
   private final RecentHits recent = new RecentHits();
+  private final Primaries primaries;
+  private final Sources sources;
+  private final Latencies readLatencies = new Latencies();
+  private final Latencies writeLatencies = new Latencies();
+  private final Map<Object, Sdk> sdks = new HashMap<>();
   private int stride = 1;
   private int untilSample;
 
-  public Heat(Loop loop, Warmth warmth, CopyBudget budget) {
+  // Of the sample at hand.
+  private final Key probe = Key.probe();
+  private final Tally sample = new Tally();
+  private int keyCount;
+  private final ObjIntConsumer<Command> countKey = (command, argument) -> keyCount++;
+
+  public Heat(Loop loop, Warmth warmth, CopyBudget budget, Primaries primaries) {
     this.loop = loop;
     this.warmth = warmth;
     this.budget = budget;
+    this.primaries = primaries;
+    sources = new Sources(loop.now());
   }
 
   /** Returns how many requests this one stands for: mostly 0, and then it need not be recorded. */
@@ -64,25 +96,58 @@ public final class Heat {
     return stride;
   }
 
-  /** Counts an answered request; its bytes are shared among its keys. */
-  public void record(Command command, Spec spec, int replyBytes, int weight) {
-    List<byte[]> keys = new ArrayList<>();
-    spec.forEachKey(command, (same, argument) -> keys.add(listedPart(command, argument)));
-    long reads = spec.writes() ? 0 : weight;
-    long bytes = ((long) command.size() + replyBytes) * weight / Math.max(1, keys.size());
-    for (byte[] key : keys) {
-      hitters.record(Key.of(key).hash(), key, reads, weight - reads, bytes, loop.now());
+  /**
+   * Counts an answered request; its bytes are shared among its keys.
+   *
+   * @param nanos how long it took
+   */
+  public void record(
+      Command command, Spec spec, int replyBytes, int weight, Caller caller, long nanos) {
+    keyCount = 0;
+    spec.forEachKey(command, countKey);
+    if (keyCount == 0) {
+      return;
     }
-    spec.forEachKey(
-        command, (same, argument) -> meter.add(HashSlot.of(command, argument), weight, bytes));
-    recent.countSampled((long) weight * keys.size());
+    double seconds = nanos / 1e9;
+    sample.reads = spec.writes() ? 0 : weight;
+    sample.writes = weight - sample.reads;
+    sample.bytes = ((long) command.size() + replyBytes) * weight / keyCount;
+    sample.timed = spec.route() == Route.BLOCKING ? 0 : weight;
+    sample.seconds = seconds * (double) sample.timed;
+    if (sample.timed > 0) {
+      (spec.writes() ? writeLatencies : readLatencies).add(seconds, weight);
+    }
+    spec.forEachKey(command, (same, argument) -> recordKey(command, argument, spec, caller));
+    recent.countSampled((long) weight * keyCount);
+  }
+
+  private void recordKey(Command command, int argument, Spec spec, Caller caller) {
+    byte[] name = listedPart(command, argument);
+    Key key = probe.pointAt(name, 0, name.length);
+    int slot = HashSlot.of(command, argument);
+    hitters.record(key.hash(), name, sample.reads, sample.writes, sample.bytes, loop.now());
+    meter.add(slot, sample.reads + sample.writes, sample.bytes);
+    sources.add(key, name, spec, caller, primaries.of(key, slot), sample);
+  }
+
+  /** Notes what the SDK on a connection has last said of itself. */
+  public void noteSdk(Object connection, Sdk sdk) {
+    sdks.put(connection, sdk);
+  }
+
+  public void forgetSdk(Object connection) {
+    sdks.remove(connection);
   }
 
   /** Fits the sampling to the load, and the pins to the heat. */
   public void refresh() {
     long fitting = recent.sampledThisPeriod() / SAMPLES_PER_PERIOD;
     stride = (int) Math.max(1, Math.min(MAX_STRIDE, fitting));
-    pin(hitters.top(loop.tick()), hotByHits().keySet());
+    List<HeavyHitter> top = hitters.top(loop.tick());
+    Set<Key> hotByHits = hotByHits().keySet();
+    pin(top, hotByHits);
+    follow(top, hotByHits);
+    sources.age(loop.now());
     recent.rotate();
   }
 
@@ -97,8 +162,25 @@ public final class Heat {
       busiest.add(describe(key, hitter, hot.getOrDefault(key, 0L)));
       hot.remove(key);
     }
-    hot.forEach((key, hits) -> busiest.add(new HotKey(key, hits, 0, 0, treatmentOf(key), true)));
+    hot.forEach((key, hits) -> busiest.add(describe(key, null, hits)));
     return busiest;
+  }
+
+  /** Describes any key, however cold. */
+  public HotKey find(Key key) {
+    return busiestKeys().stream()
+        .filter(busy -> busy.key().equals(key))
+        .findAny()
+        .orElseGet(() -> describe(key, null, 0));
+  }
+
+  public Optional<Address> primaryOf(Key key, int slot) {
+    return Optional.ofNullable(primaries.of(key, slot));
+  }
+
+  public Survey survey() {
+    return sources.survey(
+        loop.tick(), readLatencies.copy(), writeLatencies.copy(), List.copyOf(sdks.values()));
   }
 
   /** Returns what the loop has done since the last call. */
@@ -131,25 +213,41 @@ public final class Heat {
     budget.pin(keys);
   }
 
-  // The window is one second, so hits within it are a floor for the rate.
-  private HotKey describe(Key key, HeavyHitter hitter, long hotHits) {
-    return new HotKey(
-        key,
-        Math.max(hitter.perSecond(Measure.READS), (double) hotHits),
-        hitter.perSecond(Measure.WRITES),
-        hitter.perSecond(Measure.BYTES),
-        treatmentOf(key),
-        hitter.isHot() || hotHits > 0);
+  private void follow(List<HeavyHitter> top, Set<Key> hotByHits) {
+    Set<Key> keys = new HashSet<>(hotByHits);
+    for (int rank = 0; rank < top.size(); rank++) {
+      if (rank < FOLLOWED_THOUGH_NOT_HOT || top.get(rank).isHot()) {
+        keys.add(Key.of(top.get(rank).key()));
+      }
+    }
+    sources.follow(keys);
   }
 
-  private Treatment treatmentOf(Key key) {
+  // The window is one second, so hits within it are a floor for the rate.
+  private HotKey describe(Key key, @Nullable HeavyHitter hitter, long hotHits) {
+    ToDoubleFunction<Measure> rate = measure -> hitter == null ? 0 : hitter.perSecond(measure);
+    return new HotKey(
+        key,
+        Math.max(rate.applyAsDouble(Measure.READS), (double) hotHits),
+        rate.applyAsDouble(Measure.WRITES),
+        rate.applyAsDouble(Measure.BYTES),
+        treatmentsOf(key),
+        hotHits > 0 || (hitter != null && hitter.isHot()),
+        sources.usageOf(key, loop.now()));
+  }
+
+  private Set<Treatment> treatmentsOf(Key key) {
+    Set<Treatment> treatments = EnumSet.noneOf(Treatment.class);
     if (budget.isPinned(key)) {
-      return Treatment.PINNED;
+      treatments.add(Treatment.PINNED);
     }
     if (warmth.isCombined(key)) {
-      return Treatment.COMBINED;
+      treatments.add(Treatment.COMBINED);
     }
-    return budget.isCopied(key) ? Treatment.COPIED : Treatment.PASSED;
+    if (budget.isCopied(key)) {
+      treatments.add(Treatment.COPIED);
+    }
+    return treatments;
   }
 
   private static byte[] listedPart(Command command, int argument) {

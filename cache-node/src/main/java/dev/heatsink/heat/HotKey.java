@@ -1,19 +1,29 @@
 package dev.heatsink.heat;
 
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
 import dev.heatsink.core.resp.Key;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** A key among the busiest, with its recent rates. Only a {@code hot} one stands out. */
+/**
+ * A key with its recent rates, which are 0 unless it is among the busiest. Only a {@code hot} one
+ * stands out.
+ *
+ * @param treatments all that is done for it; none if it is just passed on
+ */
 public record HotKey(
     Key key,
     double readsPerSecond,
     double writesPerSecond,
     double bytesPerSecond,
-    Treatment treatment,
-    boolean hot) {
+    Set<Treatment> treatments,
+    boolean hot,
+    Usage usage) {
 
   /** What the node does for a key, from least to most. */
   public enum Treatment {
@@ -29,17 +39,28 @@ public record HotKey(
     lists.forEach(list -> list.forEach(part -> totals.merge(part.key, part, HotKey::plus)));
     return totals.values().stream()
         .filter(HotKey::hot)
-        .sorted(Comparator.comparingDouble(key -> -(key.readsPerSecond + key.writesPerSecond)))
+        .sorted(Comparator.comparingDouble(key -> -key.requestsPerSecond()))
         .toList();
   }
 
-  private HotKey plus(HotKey other) {
+  /** Returns the most that is done for it. */
+  public Treatment treatment() {
+    return treatments.stream().max(Comparator.naturalOrder()).orElse(Treatment.PASSED);
+  }
+
+  public double requestsPerSecond() {
+    return readsPerSecond + writesPerSecond;
+  }
+
+  /** Adds what another loop knows of the same key. */
+  public HotKey plus(HotKey other) {
     return new HotKey(
         key,
         readsPerSecond + other.readsPerSecond,
         writesPerSecond + other.writesPerSecond,
         bytesPerSecond + other.bytesPerSecond,
-        treatment.compareTo(other.treatment) >= 0 ? treatment : other.treatment,
-        hot || other.hot);
+        Stream.concat(treatments.stream(), other.treatments.stream()).collect(toUnmodifiableSet()),
+        hot || other.hot,
+        usage.plus(other.usage));
   }
 }

@@ -23,7 +23,7 @@ final class SdkCommand {
 
   private SdkCommand() {}
 
-  static Reply answer(Command command, Login login, RingBoard board) {
+  static Reply answer(Command command, Login login, RingBoard board, Sampler sampler) {
     int count = command.count();
     if (count == 2 && command.is(1, "id")) {
       return board.run();
@@ -39,7 +39,13 @@ final class SdkCommand {
     }
     if (count == 3 && command.is(1, "ring")) {
       long known = Resp.parseLong(command.data(), command.from(2), command.to(2));
-      return known == Resp.NOT_A_NUMBER ? USAGE : board.ring(known);
+      if (known == Resp.NOT_A_NUMBER) {
+        return USAGE;
+      }
+      if (login.isSdk()) {
+        sampler.noteDirectoryVersion(known);
+      }
+      return board.ring(known);
     }
     return USAGE;
   }

@@ -1,5 +1,6 @@
 package dev.heatsink.tier;
 
+import dev.heatsink.core.link.Address;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.tier.placement.SlotTable;
 import io.vertx.core.json.JsonArray;
@@ -28,6 +29,10 @@ record Edition(String leader, List<Listing> members, SlotTable table, List<KeyHi
 
   @Nullable Listing find(String id) {
     return members.stream().filter(member -> member.id().equals(id)).findAny().orElse(null);
+  }
+
+  boolean lists(Listing member) {
+    return members.stream().anyMatch(member::matches);
   }
 
   List<String> ids() {
@@ -60,6 +65,7 @@ record Edition(String leader, List<Listing> members, SlotTable table, List<KeyHi
   }
 
   private static JsonObject encode(Listing member) {
+    Address admin = member.admin();
     return new JsonObject()
         .put("id", member.id())
         .put("run", member.run())
@@ -68,7 +74,8 @@ record Edition(String leader, List<Listing> members, SlotTable table, List<KeyHi
         .put("clusterPort", member.clusterPort())
         .put("zone", member.zone())
         .put("weight", member.weight())
-        .put("draining", member.draining());
+        .put("draining", member.draining())
+        .put("admin", admin == null ? null : admin.toString());
   }
 
   /** Returns what {@link #encode} wrote, or null for anything but a whole, consistent edition. */
@@ -90,6 +97,7 @@ record Edition(String leader, List<Listing> members, SlotTable table, List<KeyHi
   }
 
   private static Listing decode(JsonObject member) {
+    String admin = member.getString("admin");
     return new Listing(
         member.getString("id"),
         member.getString("run"),
@@ -98,7 +106,8 @@ record Edition(String leader, List<Listing> members, SlotTable table, List<KeyHi
         member.getInteger("clusterPort"),
         member.getString("zone"),
         member.getInteger("weight"),
-        member.getBoolean("draining"));
+        member.getBoolean("draining"),
+        admin == null ? null : Address.parse(admin, ""));
   }
 
   private boolean isConsistent() {

@@ -2,10 +2,12 @@ package dev.heatsink.tier;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.heatsink.core.link.Address;
 import dev.heatsink.tier.placement.Member;
 import io.lettuce.core.codec.Base16;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node as the directory lists it. Its text is checked, since it goes into replies and logs.
@@ -13,6 +15,8 @@ import java.util.regex.Pattern;
  * @param id 40 hex digits that follow from the address, so that a restarted node keeps its place
  * @param run tells one process at this address from another
  * @param clusterPort 0 if it has none
+ * @param admin where its admin port listens; null if it has not said, or if a node that knows no
+ *     such field has just rewritten the directory
  */
 public record Listing(
     String id,
@@ -22,7 +26,8 @@ public record Listing(
     int clusterPort,
     String zone,
     int weight,
-    boolean draining) {
+    boolean draining,
+    @Nullable Address admin) {
   private static final Pattern ID = Pattern.compile("[0-9a-f]{40}");
   private static final Pattern NAME = Pattern.compile("[\\w.-]{1,64}");
   private static final Pattern HOST =
@@ -39,13 +44,17 @@ public record Listing(
       checkName(zone);
     }
     checkWeight(weight);
+    if (admin != null) {
+      checkHost(admin.host());
+      require(admin.port() > 0 && admin.port() <= 65535, "an admin port must be from 1 to 65535");
+    }
   }
 
   /** Describes a node that has just started. */
   public static Listing of(String host, int port, int clusterPort, String zone, int weight) {
     String id = Base16.digest((host + ":" + port).getBytes(US_ASCII));
     return new Listing(
-        id, UUID.randomUUID().toString(), host, port, clusterPort, zone, weight, false);
+        id, UUID.randomUUID().toString(), host, port, clusterPort, zone, weight, false, null);
   }
 
   /** Returns the name of a tier or a zone, or throws {@link IllegalArgumentException}. */
@@ -87,7 +96,16 @@ public record Listing(
   }
 
   Listing asDraining() {
-    return new Listing(id, run, host, port, clusterPort, zone, weight, true);
+    return new Listing(id, run, host, port, clusterPort, zone, weight, true, admin);
+  }
+
+  Listing withAdmin(@Nullable Address address) {
+    return new Listing(id, run, host, port, clusterPort, zone, weight, draining, address);
+  }
+
+  /** Returns whether the two differ at most in the admin address, which older nodes drop. */
+  boolean matches(Listing other) {
+    return equals(other.withAdmin(admin));
   }
 
   Member asMember() {

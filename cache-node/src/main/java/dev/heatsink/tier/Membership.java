@@ -1,5 +1,6 @@
 package dev.heatsink.tier;
 
+import dev.heatsink.core.link.Address;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Work;
 import dev.heatsink.tier.Directory.Glance;
@@ -90,11 +91,16 @@ final class Membership {
     self = self.asDraining();
   }
 
+  /** Makes the next round list this node's admin port. */
+  void listAdminAt(Address address) {
+    self = self.withAdmin(address);
+  }
+
   /** Lists another member as draining, which it will see and obey. */
   CompletableFuture<Boolean> askToDrain(Listing member) {
     return amendLatest(
         edition ->
-            edition.members().contains(member) ? edition.with(member.asDraining()) : edition);
+            edition.lists(member) ? edition.with(member.asDraining()) : edition);
   }
 
   /** Takes this node out, and passes on what it still has. No round may follow. */
@@ -165,14 +171,14 @@ final class Membership {
   private void onReplaced(Edition before) {
     Edition edition = edition();
     edition.members().stream()
-        .filter(member -> !before.members().contains(member))
+        .filter(member -> !before.lists(member))
         .forEach(changed -> leases.forget(changed.id()));
     if (!edition.table().equals(before.table())
         && edition.members().stream().anyMatch(member -> member.clusterPort() != 0)) {
       followedFrom = clock.getAsLong() + Redirects.GRACE_MILLIS;
     }
     everListed |= isListedIn(edition);
-    if (edition.members().contains(self.asDraining())) {
+    if (edition.lists(self.asDraining())) {
       startDraining();
     }
     listener.accept(before);

@@ -2,6 +2,7 @@ package dev.heatsink.tier;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Work;
@@ -9,7 +10,10 @@ import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.Directory.Glance;
 import dev.heatsink.tier.Directory.Interest;
 import dev.heatsink.tier.placement.SlotTable;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -152,6 +156,26 @@ public final class Tier {
     }
   }
 
+  /** Tells the other members where the admin port listens. A wildcard stands for this host. */
+  public void listAdminAt(String bind, int port) {
+    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(bind);
+    boolean everywhere = literal == null || literal.isAnyLocalAddress();
+    membership.listAdminAt(
+        new Address(everywhere ? self().host() : NetUtil.toAddressString(literal), port));
+  }
+
+  /** Returns the members that serve a slot, its owner first. */
+  public List<Listing> serversOf(int slot) {
+    SlotTable table = table();
+    if (table.isEmpty()) {
+      return List.of(self());
+    }
+    return members().stream()
+        .filter(member -> table.servers(slot).contains(member.id()))
+        .sorted(Comparator.comparing(member -> !member.id().equals(table.owner(slot))))
+        .toList();
+  }
+
   /** Starts giving this node's slots away. */
   public void startDraining() {
     membership.startDraining();
@@ -257,7 +281,7 @@ public final class Tier {
     return slotMoves;
   }
 
-  private Listing self() {
+  public Listing self() {
     return membership.self();
   }
 

@@ -48,7 +48,7 @@ class HeatTest {
           new Copies.Policy(budget, new Staleness(Map.of()), new CopyPause()));
   private final Reader reader = copies.newReader();
   private final Map<Integer, Copy> filled = new HashMap<>();
-  private final Heat heat = new Heat(loop, new Warmth(loop), budget);
+  private final Heat heat = new Heat(loop, new Warmth(loop), budget, (key, slot) -> null);
   private final Spec get = new CommandTable().find(command(0));
   private final Random random = new Random(1);
 
@@ -131,7 +131,7 @@ class HeatTest {
   private void answer(int key) {
     int weight = heat.weigh(REPLY_BYTES);
     if (weight > 0) {
-      heat.record(command(key), get, REPLY_BYTES, weight);
+      heat.record(command(key), get, REPLY_BYTES, weight, new Caller("default", "", "::1"), 0);
     }
   }
 
