@@ -75,7 +75,8 @@ final class KeyJson {
         .toList();
   }
 
-  private static List<JsonObject> shares(JsonObject key, Stream<JsonObject> rows, String... naming) {
+  private static List<JsonObject> shares(
+      JsonObject key, Stream<JsonObject> rows, String... naming) {
     return Rows.merge(rows, Rows::sum, naming)
         .limit(MOST_PARTS)
         .map(row -> Rows.withShare(row, Rows.requests(key)))

@@ -47,7 +47,7 @@ final class NodeJson {
         .put("sdks", survey.sdks().stream().limit(MOST_SDKS).map(NodeJson::sdk).toList());
   }
 
-  static String nameOf(Key prefix) {
+  private static String nameOf(Key prefix) {
     return prefix.length() == 0 ? NO_PREFIX : KeyText.of(prefix.bytes());
   }
 

@@ -8,6 +8,7 @@ import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
+import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.RequestOptions;
@@ -27,6 +28,9 @@ final class Peers {
   static final long TIMEOUT_MILLIS = 1500;
   static final int MOST_BYTES = 4 << 20;
 
+  /** Shorter than a server waits, so that no request is sent on a connection that it is closing. */
+  private static final int IDLE_SECONDS = 10;
+
   /** Has a member's body, or else why there is none and what to do about that. */
   record Answer(Listing member, @Nullable JsonObject body, @Nullable String problem) {}
 
@@ -41,7 +45,7 @@ final class Peers {
   private final @Nullable String token;
 
   Peers(Vertx vertx, @Nullable String token) {
-    this.http = vertx.createHttpClient();
+    this.http = vertx.createHttpClient(new HttpClientOptions().setKeepAliveTimeout(IDLE_SECONDS));
     this.token = token;
   }
 
@@ -62,7 +66,7 @@ final class Peers {
       return problem(
           member,
           "its admin port is on its own machine's loopback; start it with an --admin-bind that the"
-              + " other nodes can reach");
+              + " other nodes can reach, and all nodes with one --admin-token");
     }
     RequestOptions options =
         new RequestOptions()

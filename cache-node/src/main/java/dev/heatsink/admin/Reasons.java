@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heatsink.command.Route;
 import dev.heatsink.command.Spec;
+import dev.heatsink.heat.Caller;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.heat.HotKey.Treatment;
 import dev.heatsink.heat.Rates;
@@ -97,7 +98,7 @@ final class Reasons {
   private String reads() {
     String untracked =
         key.usage().callers().keySet().stream()
-            .map(caller -> caller.user())
+            .map(Caller::user)
             .filter(mayNotTrack)
             .sorted()
             .findFirst()

@@ -70,7 +70,8 @@ final class Rows {
   }
 
   static JsonObject withShare(JsonObject row, double allRequests) {
-    return row.put("share", allRequests > 0 ? rounded(Math.min(1, requests(row) / allRequests)) : 0);
+    return row.put(
+        "share", allRequests > 0 ? rounded(Math.min(1, requests(row) / allRequests)) : 0);
   }
 
   /** Returns the highest value of a field over its mean, or 1 if all are 0. */

@@ -34,15 +34,11 @@ final class Tenants {
     prefixes.entrySet().stream()
         .filter(prefix -> prefix.getKey().length() > 0 && prefix.getValue().requests() >= least)
         .map(prefix -> Map.entry(KeyText.of(prefix.getKey().bytes()), prefix.getValue()))
-        .filter(prefix -> keyLabels || isWord(prefix.getKey()))
+        .filter(prefix -> keyLabels || WORD.matcher(prefix.getKey()).matches())
         .sorted(Comparator.comparingDouble(prefix -> -prefix.getValue().requests()))
         .limit(MOST_TENANTS)
         .forEach(prefix -> tenants.put(prefix.getKey(), prefix.getValue()));
     tenants.put(OTHER, tenants.values().stream().reduce(survey.total(), Rates::without));
     return tenants;
-  }
-
-  static boolean isWord(String segment) {
-    return WORD.matcher(segment).matches();
   }
 }

@@ -47,11 +47,18 @@ final class TrafficMetrics {
         out -> tenants().forEach((name, rates) -> byKind(out, name, rates.reads(), rates.writes())),
         "tenant",
         "kind");
-    tenantGauge("tenant_bytes_per_second", "Bytes of their requests and replies", Rates::bytes);
+    tenantGauge(
+        "tenant_bytes_per_second",
+        "Bytes of their requests and replies",
+        r -> Math.rint(r.bytes()));
     tenantGauge("tenant_latency_seconds", "Their mean latency", Rates::meanLatencySeconds);
     if (node.metricsKeyLabels()) {
       gauge(
-          "hot_key_requests_per_second", "Requests for the hottest keys", this::keys, "key", "kind");
+          "hot_key_requests_per_second",
+          "Requests for the hottest keys",
+          this::keys,
+          "key",
+          "kind");
     }
   }
 
@@ -75,7 +82,8 @@ final class TrafficMetrics {
   private void primaries(CounterWithCallback.Callback out) {
     node.primaries().stream()
         .distinct()
-        .forEach(primary -> out.call((double) recorder.commandsSentTo(primary), primary.toString()));
+        .forEach(
+            primary -> out.call((double) recorder.commandsSentTo(primary), primary.toString()));
   }
 
   private void treatments(GaugeWithCallback.Callback out) {
@@ -83,7 +91,9 @@ final class TrafficMetrics {
     for (HotKey.Treatment treatment : HotKey.Treatment.values()) {
       counts.put(Verdict.nameOf(treatment), 0);
     }
-    recorder.hotKeys().forEach(key -> counts.merge(Verdict.of(key, node).treatment(), 1, Integer::sum));
+    recorder
+        .hotKeys()
+        .forEach(key -> counts.merge(Verdict.of(key, node).treatment(), 1, Integer::sum));
     counts.forEach((treatment, count) -> out.call(count, treatment));
   }
 
@@ -95,8 +105,8 @@ final class TrafficMetrics {
 
   private static void byKind(
       GaugeWithCallback.Callback out, String name, double reads, double writes) {
-    out.call(reads, name, "read");
-    out.call(writes, name, "write");
+    out.call(Math.rint(reads), name, "read");
+    out.call(Math.rint(writes), name, "write");
   }
 
   private Map<String, Rates> tenants() {

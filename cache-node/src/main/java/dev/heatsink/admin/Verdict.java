@@ -19,7 +19,8 @@ record Verdict(String treatment, String why) {
     }
     return new Verdict(
         nameOf(key.treatment()),
-        Reasons.of(key, user -> node.counters().stream().anyMatch(c -> c.wasRefusedTracking(user))));
+        Reasons.of(
+            key, user -> node.counters().stream().anyMatch(c -> c.wasRefusedTracking(user))));
   }
 
   static String nameOf(HotKey.Treatment treatment) {

@@ -23,15 +23,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
-import java.util.function.ObjIntConsumer;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Measures the rates of the busiest keys on one loop, which owns it, and pins the read-hot ones. It
  * counts every request while the loop is quiet, and a weighted random sample under load, so its
- * cost stays flat. A sample is slow to prove a key hot, so {@link RecentHits} can do that too.
- * The same samples tell who sends the traffic, and how long it takes.
+ * cost stays flat. A sample is slow to prove a key hot, so {@link RecentHits} can do that too. The
+ * same samples tell who sends the traffic, and how long it takes.
  */
 public final class Heat {
   /** How often {@link #refresh} should run. */
@@ -74,7 +73,6 @@ public final class Heat {
   private final Key probe = Key.probe();
   private final Tally sample = new Tally();
   private int keyCount;
-  private final ObjIntConsumer<Command> countKey = (command, argument) -> keyCount++;
 
   public Heat(Loop loop, Warmth warmth, CopyBudget budget, Primaries primaries) {
     this.loop = loop;
@@ -104,7 +102,7 @@ public final class Heat {
   public void record(
       Command command, Spec spec, int replyBytes, int weight, Caller caller, long nanos) {
     keyCount = 0;
-    spec.forEachKey(command, countKey);
+    spec.forEachKey(command, (same, argument) -> keyCount++);
     if (keyCount == 0) {
       return;
     }

@@ -6,8 +6,23 @@ import java.util.Arrays;
 public final class Latencies {
   /** In seconds. */
   private static final double[] BOUNDS = {
-    0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1,
-    2.5, 5, Double.POSITIVE_INFINITY
+    0.00005,
+    0.0001,
+    0.00025,
+    0.0005,
+    0.001,
+    0.0025,
+    0.005,
+    0.01,
+    0.025,
+    0.05,
+    0.1,
+    0.25,
+    0.5,
+    1,
+    2.5,
+    5,
+    Double.POSITIVE_INFINITY
   };
 
   private final long[] counts = new long[BOUNDS.length];

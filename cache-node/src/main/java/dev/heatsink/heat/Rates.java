@@ -16,8 +16,9 @@ public record Rates(double reads, double writes, double bytes, double timed, dou
     return reads + writes;
   }
 
+  /** Returns 0 without a whole request to go by. */
   public double meanLatencySeconds() {
-    return timed > 0 ? seconds / timed : 0;
+    return timed >= 1 ? seconds / timed : 0;
   }
 
   public Rates plus(Rates other) {

@@ -47,7 +47,8 @@ final class Sources {
   }
 
   /** {@code name} is the key's bytes. */
-  void add(Key key, byte[] name, Spec spec, Caller caller, @Nullable Address primary, Tally sample) {
+  void add(
+      Key key, byte[] name, Spec spec, Caller caller, @Nullable Address primary, Tally sample) {
     total.add(sample);
     int family = segmentEnd(name, 0);
     int prefix = family == 0 ? 0 : segmentEnd(name, family);

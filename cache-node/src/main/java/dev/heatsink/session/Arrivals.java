@@ -4,7 +4,9 @@ import java.util.Arrays;
 
 /** When each stretch of a client's stream arrived, for as long as its requests are unanswered. */
 final class Arrivals {
-  /** Beyond these, bytes count as having come with the ones before: latency errs on the high side. */
+  /**
+   * Beyond these, bytes count as having come with the ones before: latency errs on the high side.
+   */
   private static final int MOST_STRETCHES = 1024;
 
   private long[] ends = new long[2];

@@ -99,8 +99,7 @@ final class Membership {
   /** Lists another member as draining, which it will see and obey. */
   CompletableFuture<Boolean> askToDrain(Listing member) {
     return amendLatest(
-        edition ->
-            edition.lists(member) ? edition.with(member.asDraining()) : edition);
+        edition -> edition.lists(member) ? edition.with(member.asDraining()) : edition);
   }
 
   /** Takes this node out, and passes on what it still has. No round may follow. */

@@ -27,7 +27,15 @@ class TenantsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "ann@example.com:", "12345:", "e3b0c44298fc:", "xKqPzLmWtY:", "{ann}:", "a\n:"})
+      strings = {
+        "",
+        "ann@example.com:",
+        "12345:",
+        "e3b0c44298fc:",
+        "xKqPzLmWtY:",
+        "{ann}:",
+        "a\n:"
+      })
   void whatMayBeAnIdIsNot(String prefix) {
     add(prefix, 100);
 

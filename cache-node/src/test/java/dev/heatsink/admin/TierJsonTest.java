@@ -96,7 +96,8 @@ class TierJsonTest {
     List<Answer> answers =
         IntStream.range(0, bodies.length)
             .mapToObj(
-                i -> new Answer(Listing.of("::1", i + 1, 0, "", 1), new JsonObject(bodies[i]), null))
+                i ->
+                    new Answer(Listing.of("::1", i + 1, 0, "", 1), new JsonObject(bodies[i]), null))
             .toList();
     List<RingStatus.Row> rows =
         answers.stream().map(answer -> new RingStatus.Row(answer.member(), 0, null)).toList();

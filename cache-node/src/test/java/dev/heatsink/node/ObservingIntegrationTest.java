@@ -40,7 +40,9 @@ class ObservingIntegrationTest {
             assertThat(rows(tier, "nodes"))
                 .map(node -> node.getLong("directoryVersion"))
                 .containsExactly(tier.getLong("version"), tier.getLong("version"));
-            assertThat(rows(tier, "sdks")).map(s -> s.getLong("directoryVersion")).containsExactly(1L);
+            assertThat(rows(tier, "sdks"))
+                .map(s -> s.getLong("directoryVersion"))
+                .containsExactly(1L);
             assertThat(tier.getLong("originCommandsPerSecond"))
                 .isBetween(1L, tier.getLong("requestsPerSecond") / 2);
             assertThat(rows(tier, "history")).isNotEmpty();
@@ -83,7 +85,8 @@ class ObservingIntegrationTest {
               assertThat(why("limit")).startsWith("Hot, but a script, which cannot be helped");
               assertThat(why("timer")).isEqualTo("Hot, but TTL cannot be answered from a copy.");
               assertThat(why("untracked")).startsWith("Hot, but the user plain may not track");
-              assertThat(why("churn")).contains("too often for a copy", "APPEND cannot be combined");
+              assertThat(why("churn"))
+                  .contains("too often for a copy", "APPEND cannot be combined");
             });
     assertThat(why("nobody")).startsWith("Cold");
   }

@@ -105,7 +105,8 @@ final class ExplainCommand implements Runnable {
         lines,
         List.of("NODE", "REQUESTS/S", "TREATMENT"),
         nodes.stream()
-            .filter(node -> node.getValue("requestsPerSecond") instanceof Number n && n.longValue() > 0)
+            .filter(
+                node -> node.getValue("requestsPerSecond") instanceof Number n && n.longValue() > 0)
             .map(
                 node ->
                     List.of(

@@ -117,10 +117,13 @@ final class StatusCommand implements Callable<Integer> {
                             rate(primary, "commandsPerSecond")))));
     List<JsonObject> sdks = rows(tier, "sdks");
     long behind =
-        sdks.stream().filter(sdk -> sdk.getLong("directoryVersion") < tier.getLong("version")).count();
+        sdks.stream()
+            .filter(sdk -> sdk.getLong("directoryVersion") < tier.getLong("version"))
+            .count();
     List<JsonObject> hot = rows(tier, "hotKeys");
     lines.add("");
-    lines.add(count(sdks, "SDK instance") + (behind == 0 ? "" : ", " + behind + " on an older version"));
+    lines.add(
+        count(sdks, "SDK instance") + (behind == 0 ? "" : ", " + behind + " on an older version"));
     lines.add(count(hot, "hot key") + (hot.isEmpty() ? "" : "; see 'heatsink top'"));
     return lines;
   }

@@ -3,6 +3,7 @@ package dev.heatsink.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.heatsink.client.Heatsink;
 import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
 import dev.heatsink.testkit.Ports;
@@ -24,7 +25,8 @@ class ObservingIntegrationTest {
 
   @AutoClose
   private final Node node =
-      Node.start(NodeSettings.builder().origin(redis.uri()).port(0).adminPort(0).threads(1).build());
+      Node.start(
+          NodeSettings.builder().origin(redis.uri()).port(0).adminPort(0).threads(1).build());
 
   @AutoClose private final RawClient client = RawClient.connect(node.port());
   private final String admin = " --admin http://127.0.0.1:" + node.adminPort();
@@ -38,7 +40,8 @@ class ObservingIntegrationTest {
         .untilAsserted(
             () -> {
               client.pipeline(Collections.nCopies(300, List.of("GET", "product:42")));
-              client.pipeline(Collections.nCopies(100, List.of("EVAL", "return 1", "1", "\033[2J")));
+              client.pipeline(
+                  Collections.nCopies(100, List.of("EVAL", "return 1", "1", "\033[2J")));
               assertThat(run(0, "top" + admin))
                   .containsPattern("product:42 .* pinned +100% default@127.0.0.1 \\(web\\)")
                   .containsPattern("\nproduct: +7\\d%")
@@ -52,6 +55,14 @@ class ObservingIntegrationTest {
               assertThat(run(0, "explain --escaped \\x1b[2J" + admin)).contains("EVAL 100%");
               assertThat(run(0, "status --check" + admin)).contains("2 hot keys");
             });
+  }
+
+  @Test
+  void anSdkInstanceIsListedWithItsDirectoryVersion() {
+    Heatsink sdk = Heatsink.connect("heatsink://127.0.0.1:" + node.port());
+    try (sdk) {
+      await().until(() -> run(0, "status" + admin).contains("\n1 SDK instance\n"));
+    }
   }
 
   @Test
