@@ -1,12 +1,15 @@
 package dev.heatsink.admin;
 
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
+import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the admin port can see of its node. It is called on the admin loop. */
@@ -17,7 +20,19 @@ public interface NodeStatus {
   /** Asks every loop, and gives the hot keys, hottest first. */
   Future<List<HotKey>> hotKeys();
 
+  /** Puts a question to each loop's heat, on that loop. */
+  <T> Future<List<T>> askLoops(Function<Heat, T> question);
+
   List<Counters> counters();
+
+  /** Returns the primaries of every origin. */
+  List<Address> primaries();
+
+  /** Returns whether metrics may have key names in their labels. */
+  boolean metricsKeyLabels();
+
+  /** Returns what the other members' admin ports ask for, if anything. */
+  @Nullable String adminToken();
 
   Tier tier();
 

@@ -42,6 +42,7 @@ public final class NodeSettings {
   final long clientMemory;
   final Duration originTimeout;
   final boolean passwordRequired;
+  final boolean metricsKeyLabels;
 
   private NodeSettings(Builder builder) {
     origin = builder.origin;
@@ -60,6 +61,7 @@ public final class NodeSettings {
     copyMemory = builder.copyMemory;
     clientMemory = builder.clientMemory;
     originTimeout = builder.originTimeout;
+    metricsKeyLabels = builder.metricsKeyLabels;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
   }
 
@@ -87,6 +89,7 @@ public final class NodeSettings {
     private long clientMemory = MAX_HEAP / 4;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
+    private boolean metricsKeyLabels;
 
     private Builder() {}
 
@@ -213,6 +216,12 @@ public final class NodeSettings {
     /** Lets a node beyond loopback serve an origin that asks for no password; off by default. */
     public Builder allowPasswordless(boolean allow) {
       allowPasswordless = allow;
+      return this;
+    }
+
+    /** Lets metrics, which need no token, name keys and whole prefixes; off by default. */
+    public Builder metricsKeyLabels(boolean allow) {
+      metricsKeyLabels = allow;
       return this;
     }
 

@@ -3,6 +3,7 @@ package dev.heatsink.node;
 import dev.heatsink.admin.AdminServer;
 import dev.heatsink.admin.NodeStatus;
 import dev.heatsink.command.CommandTable;
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
@@ -21,6 +22,7 @@ import io.vertx.core.VerticleBase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private final List<Worker> workers;
   private Dialer dialer;
   private OriginMonitor monitor;
+  private Courier courier;
   private TierKeeper keeper;
   private Keeper saltKeeper;
   private int port;
@@ -64,7 +67,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     Loop loop = new Loop(RespServer.loopOf(context));
     dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
     monitor = new OriginMonitor(loop, dialer, atlas, commands, uri, settings.passwordRequired);
-    Courier courier = new Courier(loop, dialer, atlas, uri);
+    courier = new Courier(loop, dialer, atlas, uri);
     keeper = new TierKeeper(context, settings, courier.toDirectory(), workers);
     saltKeeper = new Keeper(loop, salts, courier, new Courier(loop, dialer, atlas, uri));
     vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
@@ -84,7 +87,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
         .recover(
             failure ->
                 Node.cannotListen(settings.adminBind, settings.adminPort, "--admin-port", failure))
-        .onSuccess(actual -> port = actual);
+        .onSuccess(actual -> port = actual)
+        .onSuccess(actual -> tier().listAdminAt(settings.adminBind, actual));
   }
 
   @Override
@@ -140,7 +144,27 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public Future<List<HotKey>> hotKeys() {
-    return Worker.askAll(workers, Heat::busiestKeys, context).map(HotKey::merge);
+    return askLoops(Heat::busiestKeys).map(HotKey::merge);
+  }
+
+  @Override
+  public <T> Future<List<T>> askLoops(Function<Heat, T> question) {
+    return Worker.askAll(workers, question, context);
+  }
+
+  @Override
+  public List<Address> primaries() {
+    return courier.layout().primaries();
+  }
+
+  @Override
+  public boolean metricsKeyLabels() {
+    return settings.metricsKeyLabels;
+  }
+
+  @Override
+  public @Nullable String adminToken() {
+    return null; // the setting admin-token
   }
 
   @Override

@@ -95,7 +95,7 @@ final class Worker extends VerticleBase {
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
     Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
     warmth = new Warmth(loop);
-    heat = new Heat(loop, warmth, budget);
+    heat = new Heat(loop, warmth, budget, (key, slot) -> origins.layout().owner(slot));
     Courier courier = new Courier(loop, dialer, atlas, uri);
     Protocol protocol = new Protocol(courier::ask);
     Settler settler = new Settler(loop, salts, protocol);

@@ -130,6 +130,7 @@ public final class Adder {
         .add(listed.salt, use.way, amounts)
         .whenComplete(
             (taken, failure) -> {
+              listed.unsettled.add(failure == null && taken ? callers.size() : 0);
               listed.dirty.set(true);
               if (failure != null) {
                 Reply error = errorFor(failure);

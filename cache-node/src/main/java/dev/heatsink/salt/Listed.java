@@ -12,6 +12,9 @@ final class Listed {
   /** Whether this node has made adds since it last settled. */
   final AtomicBoolean dirty = new AtomicBoolean();
 
+  /** Adds that this node has made and not yet seen settled. */
+  final LongAdder unsettled = new LongAdder();
+
   /** Settles that clients' commands have needed. */
   final LongAdder demands = new LongAdder();
 

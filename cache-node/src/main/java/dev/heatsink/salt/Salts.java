@@ -50,6 +50,10 @@ public final class Salts {
       return keys.size();
     }
 
+    public long unsettledAdds() {
+      return byKey.values().stream().mapToLong(listed -> listed.unsettled.sum()).sum();
+    }
+
     public long validUntil() {
       return validUntil;
     }

@@ -59,9 +59,11 @@ final class Watch {
     boolean reviewing = loop.now() - reviewedAt >= SECOND;
     if (visit.isDone() && (listed.dirty.getAndSet(false) || reviewing || openedAt == 0)) {
       long sentAt = loop.now();
+      long adds = listed.unsettled.sum();
       visit =
           protocol
               .settle(listed.salt.key())
+              .whenComplete((ledger, failure) -> listed.unsettled.add(failure == null ? -adds : 0))
               .thenCompose(ledger -> staysSalted(ledger, sentAt, reviewing))
               .thenCompose(stays -> stays ? completedFuture(true) : fold())
               .exceptionally(failure -> over = SaltException.isDenial(failure));

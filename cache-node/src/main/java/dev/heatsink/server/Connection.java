@@ -1,5 +1,6 @@
 package dev.heatsink.server;
 
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.resp.Inbox;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -11,7 +12,9 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.util.NetUtil;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -61,6 +64,12 @@ public final class Connection {
     events.connection = new Connection(channel, events);
     events.handler = handlers.apply(events.connection);
     return events.connection;
+  }
+
+  public Address remoteAddress() {
+    return channel.remoteAddress() instanceof InetSocketAddress socket
+        ? new Address(NetUtil.toAddressString(socket.getAddress()), socket.getPort())
+        : new Address("", 0);
   }
 
   public Inbox inbox() {

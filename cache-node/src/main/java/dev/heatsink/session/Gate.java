@@ -132,7 +132,7 @@ final class Gate implements ObjIntConsumer<Command> {
     if (!dispatcher.isPlain()) {
       return dispatcher.refuse(SdkCommand.OUT_OF_PLACE, spec, start);
     }
-    client.answer(start, spec, SdkCommand.answer(command, login, board));
+    client.answer(start, spec, SdkCommand.answer(command, login, board, client.sampler()));
     return true;
   }
 

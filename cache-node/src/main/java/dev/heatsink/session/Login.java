@@ -25,6 +25,11 @@ final class Login {
     return labels;
   }
 
+  /** Returns the client's name, or nothing. */
+  String name() {
+    return labels.getOrDefault(NAME, "");
+  }
+
   /** Returns whether the origin has let the client in. Until then it shares nothing. */
   boolean isAdmitted() {
     return admitted;

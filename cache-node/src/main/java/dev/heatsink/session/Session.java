@@ -25,8 +25,8 @@ final class Session implements ConnectionHandler, Client {
   private final Connection connection;
   private final Inbox inbox;
   private final CommandParser parser = new CommandParser();
-  private final CommandParser sampleParser = new CommandParser();
   private final Login login = new Login();
+  private final Sampler sampler;
   private final Flow flow;
   private final Gate gate;
   private final Salting salting;
@@ -44,6 +44,7 @@ final class Session implements ConnectionHandler, Client {
     this.loop = shared.loop();
     this.connection = connection;
     this.inbox = connection.inbox();
+    sampler = new Sampler(loop, shared.heat(), connection, login);
     flow = new Flow(connection, shared.memory());
     salting = new Salting(shared, this, login);
     gate = new Gate(shared, this, login, salting);
@@ -73,6 +74,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onInput() {
     loop.tick();
+    sampler.onArrival();
     dispatcher.onArrival();
     String problem = flow.inputProblem();
     if (problem.isEmpty()) {
@@ -104,6 +106,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onClosed() {
     loop.counters().connections--;
+    sampler.onClosed();
     dispatcher.abandon();
   }
 
@@ -189,6 +192,10 @@ final class Session implements ConnectionHandler, Client {
     return false;
   }
 
+  Sampler sampler() {
+    return sampler;
+  }
+
   private int inFlight() {
     return dispatcher.inFlight() + salting.inFlight();
   }
@@ -219,9 +226,7 @@ final class Session implements ConnectionHandler, Client {
     flow.replied(replyBytes);
     int weight = shared.heat().weigh(replyBytes);
     if (weight > 0 && connection.isOpen() && login.isAdmitted()) {
-      sampleParser.parse(inbox, start);
-      shared.heat().record(sampleParser.command(), spec, replyBytes, weight);
-      sampleParser.reset();
+      sampler.record(start, spec, replyBytes, weight);
     }
   }
 

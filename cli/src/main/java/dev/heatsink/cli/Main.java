@@ -15,6 +15,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       NodeCommand.class,
       StatusCommand.class,
+      TopCommand.class,
+      ExplainCommand.class,
       DrainCommand.class,
       SaltCommand.class,
       FoldCommand.class,

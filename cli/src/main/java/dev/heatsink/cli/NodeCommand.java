@@ -111,6 +111,12 @@ final class NodeCommand implements Callable<Integer> {
       description = "Listen beyond loopback even if the origin asks for no password.")
   boolean allowPasswordless;
 
+  @Option(
+      names = "--metrics-key-labels",
+      description =
+          "Put hot keys and whole prefixes in the labels of /metrics, which anyone may read.")
+  boolean metricsKeyLabels;
+
   @Override
   public Integer call() {
     Node node = Node.start(settings());
@@ -130,6 +136,7 @@ final class NodeCommand implements Callable<Integer> {
 
   NodeSettings settings() {
     NodeSettings.Builder builder = NodeSettings.builder().allowPasswordless(allowPasswordless);
+    builder.metricsKeyLabels(metricsKeyLabels);
     set("--origin", origin, builder::origin);
     set("--bind", bind, builder::bind);
     set("--port", port, builder::port);

@@ -140,6 +140,7 @@ public final class Dialer implements AutoCloseable {
     }
     outages.remove(address);
     Link link = new Link(loop, channel, timeout);
+    link.countIn(loop.counters().server(address));
     link.onClose(
         () -> {
           if (!((RedisChannelHandler<?, ?>) connection).isClosed()) {

@@ -54,6 +54,7 @@ public final class Link {
   private @Nullable Tunnel tunnel;
   private @Nullable Future<?> silenceCheck;
 
+  private Counters.Server server = new Counters.Server();
   private long enqueued;
   private long sent;
   private long answered;
@@ -86,10 +87,15 @@ public final class Link {
     this.wire = channel.pipeline().context("link");
   }
 
+  void countIn(Counters.Server server) {
+    this.server = server;
+  }
+
   /** Takes the next position, and returns the buffer to write exactly one command to. */
   public ByteBuf enqueue(Receiver receiver) {
     unanswered.add(answered, ++enqueued, receiver, loop.now());
     loop.counters().originCommands++;
+    server.commands++;
     return out();
   }
 
@@ -275,7 +281,7 @@ public final class Link {
       outbox.discard();
     } else if (!outbox.isEmpty()) {
       sent = enqueued;
-      ByteBuf bytes = outbox.take(unanswered, loop.counters());
+      ByteBuf bytes = outbox.take(unanswered, loop.counters(), server);
       if (silenceCheck == null) {
         checkSilenceIn(timeoutNanos);
       }

@@ -35,7 +35,7 @@ final class Outbox {
   }
 
   /** Fills the gaps and gives up the bytes. */
-  ByteBuf take(Unanswered unanswered, Counters counters) {
+  ByteBuf take(Unanswered unanswered, Counters counters, Counters.Server server) {
     ByteBuf written = bytes();
     bytes = null;
     lastSize = written.writerIndex();
@@ -48,6 +48,7 @@ final class Outbox {
       int commands = gap.draft.writeTo(whole);
       unanswered.expectReplies(gap.position, commands);
       counters.originCommands += commands;
+      server.commands += commands;
     }
     gaps.clear();
     whole.writeBytes(written);
