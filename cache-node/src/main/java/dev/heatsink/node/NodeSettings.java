@@ -45,6 +45,7 @@ public final class NodeSettings {
   final long clientMemory;
   final Duration originTimeout;
   final boolean passwordRequired;
+  final boolean metricsKeyLabels;
 
   private NodeSettings(Builder builder) {
     origin = builder.origin;
@@ -63,6 +64,7 @@ public final class NodeSettings {
     copyMemory = builder.copyMemory;
     clientMemory = builder.clientMemory;
     originTimeout = builder.originTimeout;
+    metricsKeyLabels = builder.metricsKeyLabels;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
   }
 
@@ -94,6 +96,7 @@ public final class NodeSettings {
     private long clientMemory = MAX_HEAP / 4;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
+    private boolean metricsKeyLabels;
 
     private Builder() {}
 
@@ -221,6 +224,12 @@ public final class NodeSettings {
     /** Lets a node beyond loopback serve an origin that asks for no password; off by default. */
     public Builder allowPasswordless(boolean allow) {
       allowPasswordless = allow;
+      return this;
+    }
+
+    /** Lets metrics, which need no token, name keys and whole prefixes; off by default. */
+    public Builder metricsKeyLabels(boolean allow) {
+      metricsKeyLabels = allow;
       return this;
     }
 

@@ -3,6 +3,7 @@ package dev.heatsink.node;
 import dev.heatsink.admin.AdminServer;
 import dev.heatsink.admin.NodeStatus;
 import dev.heatsink.command.CommandTable;
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
@@ -23,6 +24,7 @@ import io.vertx.core.VerticleBase;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,7 +107,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
         .recover(
             failure ->
                 Node.cannotListen(settings.adminBind, settings.adminPort, "--admin-port", failure))
-        .onSuccess(actual -> port = actual);
+        .onSuccess(actual -> port = actual)
+        .onSuccess(actual -> tier().listAdminAt(settings.adminBind, actual));
   }
 
   @Override
@@ -172,7 +175,27 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public Future<List<HotKey>> hotKeys() {
-    return Worker.askAll(workers, Heat::busiestKeys, context).map(HotKey::merge);
+    return askLoops(Heat::busiestKeys).map(HotKey::merge);
+  }
+
+  @Override
+  public <T> Future<List<T>> askLoops(Function<Heat, T> question) {
+    return Worker.askAll(workers, question, context);
+  }
+
+  @Override
+  public List<Address> primaries() {
+    return origins.stream().flatMap(origin -> origin.layout().primaries().stream()).toList();
+  }
+
+  @Override
+  public boolean metricsKeyLabels() {
+    return settings.metricsKeyLabels;
+  }
+
+  @Override
+  public @Nullable String adminToken() {
+    return null; // the setting admin-token
   }
 
   @Override

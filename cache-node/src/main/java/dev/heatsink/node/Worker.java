@@ -5,7 +5,9 @@ import dev.heatsink.core.copy.Copies;
 import dev.heatsink.core.copy.CopyBudget;
 import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.copy.Staleness;
+import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
+import dev.heatsink.core.resp.Key;
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
@@ -100,7 +102,7 @@ final class Worker extends VerticleBase {
     }
     warden = new Warden(loop, origins.stream().map(NamedOrigin::name).toList());
     warmth = new Warmth(loop);
-    heat = new Heat(loop, warmth, budget);
+    heat = new Heat(loop, warmth, budget, this::primaryOf);
     Courier courier =
         new Courier(loop, dialers.get(0), origins.get(0).atlas(), origins.get(0).uri());
     Protocol protocol = new Protocol(courier::ask);
@@ -118,6 +120,11 @@ final class Worker extends VerticleBase {
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
         .compose(listening -> listenForCluster(sessions));
+  }
+
+  private @Nullable Address primaryOf(Key key, int slot) {
+    int realm = warden.map().isAllAtHome() ? 0 : warden.indexOf(warden.map().find(key).origin());
+    return realm < 0 ? null : realms.get(realm).layout().owner(slot);
   }
 
   private Future<?> listenForCluster(Sessions sessions) {

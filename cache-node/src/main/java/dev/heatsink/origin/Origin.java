@@ -105,8 +105,8 @@ public final class Origin {
               .thenCompose(
                   handshake -> {
                     origins.commands.learnFrom(handshake.link());
-                    name(handshake.link());
-                    return SharedLink.open(loop, handshake, origins.copyPolicy);
+name(handshake.link());
+                    return SharedLink.open(loop, handshake, identity.user(), origins.copyPolicy);
                   });
       shared.put(identity, link);
     }

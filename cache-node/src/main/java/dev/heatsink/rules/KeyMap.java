@@ -3,6 +3,7 @@ package dev.heatsink.rules;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.heatsink.core.resp.Command;
+import dev.heatsink.core.resp.Key;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.origin.NamedOrigin;
 import java.util.Arrays;
@@ -85,6 +86,10 @@ public final class KeyMap {
 
   public Place find(Command command, int key) {
     return find(command.data(), command.from(key), command.to(key));
+  }
+
+  public Place find(Key key) {
+    return find(key.bytes(), 0, key.length());
   }
 
   /** Takes a key with one char for each byte. The node's own keys never move. */

@@ -25,8 +25,8 @@ final class Session implements ConnectionHandler, Client {
   private final Connection connection;
   private final Inbox inbox;
   private final CommandParser parser = new CommandParser();
-  private final CommandParser sampleParser = new CommandParser();
   private final Login login = new Login();
+  private final Sampler sampler;
   private final Flow flow;
   private final Gate gate;
   private final Salting salting;
@@ -46,6 +46,7 @@ final class Session implements ConnectionHandler, Client {
     this.loop = shared.loop();
     this.connection = connection;
     this.inbox = connection.inbox();
+    sampler = new Sampler(loop, shared.heat(), connection, login);
     flow = new Flow(connection, shared.memory());
     ward = new InFlight(this, inbox, shared.commands());
     customs = new Customs(shared.warden(), ward, login);
@@ -78,6 +79,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onInput() {
     loop.tick();
+    sampler.onArrival();
     dispatcher.onArrival();
     String problem = flow.inputProblem();
     if (problem.isEmpty()) {
@@ -110,6 +112,7 @@ final class Session implements ConnectionHandler, Client {
   public void onClosed() {
     loop.counters().connections--;
     shared.warden().remove(ward);
+    sampler.onClosed();
     dispatcher.abandon();
   }
 
@@ -212,6 +215,10 @@ final class Session implements ConnectionHandler, Client {
         : salting.neededFrom(dispatcher.neededFrom(cursor));
   }
 
+  Sampler sampler() {
+    return sampler;
+  }
+
   private int inFlight() {
     return dispatcher.inFlight() + salting.inFlight();
   }
@@ -242,9 +249,7 @@ final class Session implements ConnectionHandler, Client {
     flow.replied(replyBytes);
     int weight = shared.heat().weigh(replyBytes);
     if (weight > 0 && connection.isOpen() && login.isAdmitted()) {
-      sampleParser.parse(inbox, start);
-      shared.heat().record(sampleParser.command(), spec, replyBytes, weight);
-      sampleParser.reset();
+      sampler.record(start, spec, replyBytes, weight);
     }
   }
 
