@@ -1,16 +1,22 @@
 package dev.heatsink.server;
 
+import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
+import io.netty.handler.ssl.SslContext;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.internal.ContextInternal;
 import io.vertx.core.internal.net.NetSocketInternal;
 import io.vertx.core.net.NetServer;
 import io.vertx.core.net.NetServerOptions;
 import io.vertx.core.net.NetSocket;
+import io.vertx.core.net.impl.ConnectionBase;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Listens for clients. This is the one class that uses Vert.x's internal API, which alone gives the
@@ -18,12 +24,17 @@ import java.util.function.Function;
  */
 public final class RespServer {
   private final NetServer server;
+  private final @Nullable Supplier<SslContext> tls;
   private final Function<Connection, ConnectionHandler> handlers;
 
   /** Only the loop writes it. */
   private volatile int connections;
 
-  private RespServer(Vertx vertx, Function<Connection, ConnectionHandler> handlers) {
+  private RespServer(
+      Vertx vertx,
+      @Nullable Supplier<SslContext> tls,
+      Function<Connection, ConnectionHandler> handlers) {
+    this.tls = tls;
     this.handlers = handlers;
     server =
         vertx.createNetServer(new NetServerOptions().setTcpNoDelay(true).setTcpKeepAlive(true));
@@ -36,7 +47,17 @@ public final class RespServer {
    */
   public static Future<RespServer> listen(
       Vertx vertx, String host, int port, Function<Connection, ConnectionHandler> handlers) {
-    RespServer made = new RespServer(vertx, handlers);
+    return listen(vertx, host, port, null, handlers);
+  }
+
+  /** Listens for TLS alone if {@code tls} is given, and asks it anew for each connection. */
+  public static Future<RespServer> listen(
+      Vertx vertx,
+      String host,
+      int port,
+      @Nullable Supplier<SslContext> tls,
+      Function<Connection, ConnectionHandler> handlers) {
+    RespServer made = new RespServer(vertx, tls, handlers);
     return made.server.connectHandler(made::accept).listen(port, host).map(made);
   }
 
@@ -60,11 +81,21 @@ public final class RespServer {
     return ((ContextInternal) context).nettyEventLoop();
   }
 
+  /** Closes at once. Vert.x's own close waits until the peer has read all that it was sent. */
+  @SuppressWarnings("FutureReturnValueIgnored") // nobody waits for a close
+  public static void abort(HttpConnection connection) {
+    ((ConnectionBase) connection).channelHandlerContext().close();
+  }
+
   @SuppressWarnings("NonAtomicVolatileUpdate")
   private void accept(NetSocket socket) {
     connections++;
-    Connection connection =
-        Connection.serve(((NetSocketInternal) socket).channelHandlerContext().channel(), handlers);
+    Channel channel = ((NetSocketInternal) socket).channelHandlerContext().channel();
+    channel.pipeline().addFirst(new FirstLine());
+    if (tls != null) {
+      channel.pipeline().addFirst(tls.get().newHandler(channel.alloc()), new TlsFailures());
+    }
+    Connection connection = Connection.serve(channel, handlers);
     socket.shutdownHandler(connection::closeWhenIdle).closeHandler(closed -> connections--);
   }
 }

@@ -2,6 +2,7 @@ package dev.heatsink.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.heatsink.admin.AdminAccess;
 import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -38,6 +40,12 @@ final class AdminClient {
       paramLabel = "URL",
       description = "The admin port of any node of the tier (http://127.0.0.1:8380).")
   String url = "http://127.0.0.1:8380";
+
+  @Option(
+      names = "--admin-token",
+      paramLabel = "TOKEN",
+      description = "The node's admin token, if it has one.")
+  @Nullable String token;
 
   JsonObject ring() {
     return get("/api/ring", "nodes");
@@ -90,6 +98,7 @@ final class AdminClient {
       throw new ParameterException(
           spec.commandLine(), "--admin must be a URL such as http://127.0.0.1:8380");
     }
+    String authorization = authorization();
     String where = url.replaceAll("^\\w+://|/$", "");
     try {
       HttpURLConnection http =
@@ -99,6 +108,9 @@ final class AdminClient {
       http.setInstanceFollowRedirects(false);
       http.setRequestMethod(method);
       http.setRequestProperty("X-Heatsink-Admin", "1");
+      if (authorization != null) {
+        http.setRequestProperty("Authorization", authorization);
+      }
       int status = http.getResponseCode();
       String body = bodyOf(http, status);
       if (status >= 300) {
@@ -116,6 +128,15 @@ final class AdminClient {
               .formatted(where, unreachable.getMessage()));
     } catch (DecodeException foreign) {
       throw new Failure(where + " is not the admin port of a Heatsink node");
+    }
+  }
+
+  // The HTTP client's own complaint about a header would quote it.
+  private @Nullable String authorization() {
+    try {
+      return token == null ? null : "Bearer " + AdminAccess.checkToken(token);
+    } catch (IllegalArgumentException malformed) {
+      throw new ParameterException(spec.commandLine(), malformed.getMessage());
     }
   }
 

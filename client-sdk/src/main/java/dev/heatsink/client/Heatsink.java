@@ -1,6 +1,8 @@
 package dev.heatsink.client;
 
+import io.lettuce.core.SslOptions;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
@@ -82,8 +84,7 @@ public interface Heatsink extends AutoCloseable {
     long nearCacheBytes = 32 << 20;
     boolean followRing;
     boolean waitForNode = true;
-    @Nullable TrustManagerFactory trust;
-    @Nullable KeyManagerFactory identity;
+    SslOptions certificates = SslOptions.create();
     @Nullable MeterRegistry registry;
 
     private Builder(Seeds seeds) {
@@ -141,7 +142,8 @@ public interface Heatsink extends AutoCloseable {
     /**
      * Sets whether to connect to every node, at the address that it advertises, and send each key
      * to its owner. Otherwise keys are divided among the seeds, which suits a load balancer or a
-     * TLS terminator. The default is true, but false with TLS, since nodes advertise plain ports.
+     * TLS terminator. The default is true, but false with TLS: turn it on if the nodes
+     * themselves speak TLS, with certificates for the hosts that they advertise.
      */
     public Builder followRing(boolean follow) {
       followRing = follow;
@@ -162,9 +164,26 @@ public interface Heatsink extends AutoCloseable {
      * trusts the JVM's store. Host names are always verified.
      */
     public Builder tls(TrustManagerFactory trust, @Nullable KeyManagerFactory identity) {
+      SslOptions.Builder options = SslOptions.builder().trustManager(trust);
+      return tls(identity == null ? options : options.keyManager(identity));
+    }
+
+    /** Trusts the authorities in a PEM file, which is read again for each new connection. */
+    public Builder tls(Path authorities) {
+      return tls(SslOptions.builder().trustManager(authorities.toFile()));
+    }
+
+    /** As {@link #tls(Path)}, and shows a certificate. Its key is PKCS #8 without a passphrase. */
+    public Builder tls(Path authorities, Path certificate, Path key) {
+      return tls(
+          SslOptions.builder()
+              .trustManager(authorities.toFile())
+              .keyManager(certificate.toFile(), key.toFile(), null));
+    }
+
+    private Builder tls(SslOptions.Builder options) {
       Arguments.require(seeds.tls(), "TLS needs a URI that begins with heatsinks://");
-      this.trust = trust;
-      this.identity = identity;
+      certificates = options.build();
       return this;
     }
 

@@ -30,16 +30,10 @@ final class Router implements Connection.Outcomes {
   Router(Heatsink.Builder options, EventLoop loop, Routes routes, Meters meters) {
     this.routes = routes;
     this.meters = meters;
-    SslOptions.Builder certificates = SslOptions.builder();
-    if (options.trust != null) {
-      certificates.trustManager(options.trust);
-    }
-    if (options.identity != null) {
-      certificates.keyManager(options.identity);
-    }
+    SslOptions certificates = options.certificates;
     RedisURI tls = new RedisURI();
     tls.setSsl(options.seeds.tls());
-    dialer = new Dialer(new Loop(loop), tls, certificates.build(), options.timeout);
+    dialer = new Dialer(new Loop(loop), tls, () -> certificates, options.timeout);
     identity = new Identity(options.credentials, options.seeds.database(), false);
     timeoutNanos = options.timeout.toNanos();
   }

@@ -3,6 +3,10 @@ package dev.heatsink.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.heatsink.node.Node;
+import dev.heatsink.node.Security;
+import dev.heatsink.testkit.Authority;
+import dev.heatsink.testkit.RedisServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -53,6 +57,37 @@ class TlsIntegrationTest {
     String misnamed = named.replace("localhost", "127.0.0.1");
     assertThatThrownBy(() -> Heatsink.builder(misnamed).tls(trust, identity).connect())
         .hasMessageContaining("subject alternative names");
+  }
+
+  @Test
+  void theRingIsFollowedOverTlsWithPemFiles(@TempDir Path directory) {
+    Authority authority = Authority.create(directory, "ca");
+    Authority.Pair own = authority.issue("client", "DNS:client");
+    Authority.Pair served = authority.issue("node", "IP:127.0.0.1");
+    Security security =
+        Security.builder()
+            .certificate(served.certificate(), served.key())
+            .clientCa(authority.certificate())
+            .build();
+    String origin = rig.own(RedisServer.start()).uri();
+    Node seed = rig.own(Rig.startNode(origin, settings -> settings.security(security)));
+    rig.own(Rig.startNode(origin, settings -> settings.security(security)));
+    String uri = "heatsinks://127.0.0.1:" + seed.port();
+
+    Heatsink client =
+        rig.own(
+            Heatsink.builder(uri)
+                .tls(authority.certificate(), own.certificate(), own.key())
+                .followRing(true)
+                .timeout(Rig.MINUTE)
+                .connect());
+
+    Rig.until(() -> client.health().connectedNodes() == 2);
+    for (int i = 0; i < 20; i++) {
+      assertThat(client.counter("n" + i).addAndGet(i)).isEqualTo(i);
+    }
+    assertThatThrownBy(() -> Heatsink.builder(uri).tls(authority.certificate()).connect())
+        .isInstanceOf(HeatsinkException.class);
   }
 
   private static KeyStore certificateForLocalhost(Path file) throws Exception {

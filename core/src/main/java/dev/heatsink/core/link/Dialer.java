@@ -22,6 +22,8 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,18 +56,21 @@ public final class Dialer implements AutoCloseable {
 
   private final Loop loop;
   private final RedisURI tls;
+  private final Supplier<SslOptions> certificates;
   private final Duration timeout;
   private final RedisClient client;
   private final IdentityHashMap<Object, Channel> channelsByEndpoint = new IdentityHashMap<>();
   private final Map<Address, Outage> outages = new HashMap<>();
+  private Consumer<Channel> channelListener = channel -> {};
 
   /** Makes a dialer that takes only the TLS settings from {@code tls}. */
   public Dialer(Loop loop, RedisURI tls, Duration timeout) {
-    this(loop, tls, SslOptions.create(), timeout);
+    this(loop, tls, SslOptions::create, timeout);
   }
 
-  /** Makes a dialer with certificates other than the JVM's. */
-  public Dialer(Loop loop, RedisURI tls, SslOptions certificates, Duration timeout) {
+  /** Makes a dialer with certificates other than the JVM's, which it asks for at each dial. */
+  public Dialer(Loop loop, RedisURI tls, Supplier<SslOptions> certificates, Duration timeout) {
+    this.certificates = certificates;
     this.loop = loop;
     this.timeout = timeout;
     this.tls = tls;
@@ -79,7 +84,6 @@ public final class Dialer implements AutoCloseable {
     client.setOptions(
         ClientOptions.builder()
             .autoReconnect(false)
-            .sslOptions(certificates)
             .protocolVersion(ProtocolVersion.RESP2)
             .pingBeforeActivateConnection(false)
             .timeoutOptions(TimeoutOptions.create())
@@ -92,12 +96,20 @@ public final class Dialer implements AutoCloseable {
             .build());
   }
 
+  /** Sets who sees each new link's channel, once the link is made and before its handshake. */
+  public void onChannel(Consumer<Channel> listener) {
+    channelListener = listener;
+  }
+
   /** Completes on the loop, or fails there with a {@link LinkException}. */
   public CompletableFuture<Handshake> dial(Address address, Identity identity) {
     long startedAt = loop.tick();
     Outage outage = outages.get(address);
     if (outage != null && startedAt < outage.retryAt) {
       return CompletableFuture.failedFuture(LinkException.unreachable(outage.reason));
+    }
+    if (tls.isSsl()) {
+      client.setOptions(client.getOptions().mutate().sslOptions(certificates.get()).build());
     }
     RedisURI uri =
         RedisURI.Builder.redis(address.host(), address.port())
@@ -146,6 +158,7 @@ public final class Dialer implements AutoCloseable {
             connection.closeAsync();
           }
         });
+    channelListener.accept(channel);
     return link;
   }
 

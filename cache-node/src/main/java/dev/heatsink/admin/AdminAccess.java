@@ -1,0 +1,102 @@
+package dev.heatsink.admin;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.security.MessageDigest;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who may use the admin port. Once there is a token, loopback earns no trust, since a proxy or a
+ * forwarded port makes anyone look local. Without one, what names keys or changes state is only for
+ * programs on this machine. Web pages of other origins get nothing. It is immutable.
+ */
+public final class AdminAccess {
+  /** A page cannot add a header to a request for another origin. */
+  private static final String ORDER_HEADER = "X-Heatsink-Admin";
+
+  private static final String SCHEME = "Bearer ";
+
+  record Refusal(int status, String reason) {}
+
+  private final @Nullable String token;
+  private final List<String> hosts;
+
+  /**
+   * Takes the token, if any, and the names that the port has besides {@code localhost}.
+   *
+   * @throws IllegalArgumentException if the token could not travel in a header
+   */
+  public AdminAccess(@Nullable String token, List<String> hosts) {
+    this.token = token == null ? null : checkToken(token);
+    this.hosts = hosts.stream().map(Caller::withoutPort).toList();
+  }
+
+  /** Returns a sound token, or throws {@link IllegalArgumentException} without quoting it. */
+  public static String checkToken(String token) {
+    if (!token.matches("[!-~]{1,1024}")) {
+      throw new IllegalArgumentException(
+          "admin-token must be 1 to 1,024 printable ASCII characters, without spaces");
+    }
+    return token;
+  }
+
+  /** Returns the token, if any, with which the node also asks other nodes. */
+  public @Nullable String token() {
+    return token;
+  }
+
+  /** Returns why the caller may not use a path of this kind, or null if it may. */
+  @Nullable Refusal judge(Routes.Kind kind, Caller caller) {
+    if (kind == Routes.Kind.ORDER && caller.headers().contains("Origin")) {
+      return forbidden("it must not come from a web page");
+    }
+    if (hasToken(caller)) {
+      return null;
+    }
+    if (kind == Routes.Kind.OPEN) {
+      return judgePage(caller, caller.opensTab());
+    }
+    if (token != null) {
+      return new Refusal(
+          401, "it needs the node's admin token (--admin-token, or Authorization: Bearer)");
+    }
+    if (!caller.isOnLoopback() || caller.isProxy()) {
+      return forbidden(
+          "it must come from the node's own machine, over loopback and through no proxy, unless"
+              + " the node has an --admin-token");
+    }
+    if (!caller.asksForLoopback()) {
+      return forbidden(
+          "its Host must be localhost or a loopback address, unless the node has an --admin-token");
+    }
+    if (kind == Routes.Kind.ORDER && !caller.headers().contains(ORDER_HEADER)) {
+      return forbidden("it must have the header " + ORDER_HEADER);
+    }
+    return judgePage(caller, false);
+  }
+
+  // A page whose name was made to resolve to loopback gives itself away by that name.
+  private @Nullable Refusal judgePage(Caller caller, boolean mayBeForeign) {
+    if (caller.isOnLoopback() && !caller.needsNoDns() && !hosts.contains(caller.host())) {
+      return forbidden("its Host must be localhost, an address, or a name given in --admin-host");
+    }
+    return caller.isForeignPage() && !mayBeForeign
+        ? forbidden("it must not come from another site's web page")
+        : null;
+  }
+
+  // The time of the comparison depends only on the length of its first argument.
+  private boolean hasToken(Caller caller) {
+    String given = caller.header("Authorization");
+    return token != null
+        && given.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
+        && MessageDigest.isEqual(
+            given.substring(SCHEME.length()).strip().getBytes(ISO_8859_1),
+            token.getBytes(ISO_8859_1));
+  }
+
+  private static Refusal forbidden(String reason) {
+    return new Refusal(403, reason);
+  }
+}
