@@ -80,6 +80,7 @@ final class Vetting {
   private boolean endsSalt(Need need) {
     Salts.View salts = shared.salts().view();
     String key = need.key();
-    return need.folding() && (key == null ? salts.size() > 0 : salts.lists(Key.of(key.getBytes(ISO_8859_1))));
+    return need.folding()
+        && (key == null ? salts.size() > 0 : salts.lists(Key.of(key.getBytes(ISO_8859_1))));
   }
 }

@@ -62,7 +62,8 @@ class ClientTlsIntegrationTest {
 
     for (int port : List.of(front.node.port(), front.node.clusterPort())) {
       RawClient client = front.closedWithNode(RawClient.connect(port));
-      assertThatThrownBy(() -> client.call("SET", "k", "v")).hasMessageMatching(".*(closed|reset).*");
+      assertThatThrownBy(() -> client.call("SET", "k", "v"))
+          .hasMessageMatching(".*(closed|reset).*");
     }
     assertThat(front.metric("heatsink_requests_total")).isZero();
   }

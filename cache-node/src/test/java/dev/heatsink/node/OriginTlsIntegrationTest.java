@@ -92,7 +92,8 @@ class OriginTlsIntegrationTest {
     int port = Ports.free();
     List<String> command =
         new ArrayList<>(
-            List.of(System.getenv().getOrDefault("REDIS_SERVER", "redis-server"), "" + configuration));
+            List.of(
+                System.getenv().getOrDefault("REDIS_SERVER", "redis-server"), "" + configuration));
     command.addAll(Wire.words("--sentinel --bind 127.0.0.1 --port 0 --tls-replication yes"));
     command.addAll(tlsOptions(port, LOOPBACK));
     Process sentinel =
@@ -126,7 +127,12 @@ class OriginTlsIntegrationTest {
 
     Pair named = authority.issue("named", LOOPBACK);
     misnamed.plain.call(
-        "CONFIG", "SET", "tls-cert-file", "" + named.certificate(), "tls-key-file", "" + named.key());
+        "CONFIG",
+        "SET",
+        "tls-cert-file",
+        "" + named.certificate(),
+        "tls-key-file",
+        "" + named.key());
     eventually().until(() -> call(client, "SET a high-slot").equals(OK));
     assertThat(call(client, "MGET a b")).isEqualTo(Wire.bulks("high-slot", "low-slot"));
   }

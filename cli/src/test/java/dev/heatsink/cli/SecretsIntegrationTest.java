@@ -151,7 +151,9 @@ class SecretsIntegrationTest {
     StringBuilder pages = new StringBuilder();
     for (String path : List.of("/", "/health/ready", "/metrics", "/api/ring", "/api/hot-keys")) {
       pages.append(
-          raw(adminPort, "GET %s HTTP/1.0\r\nAuthorization: Bearer %s\r\n\r\n".formatted(path, TOKEN)));
+          raw(
+              adminPort,
+              "GET %s HTTP/1.0\r\nAuthorization: Bearer %s\r\n\r\n".formatted(path, TOKEN)));
     }
     return pages.toString();
   }

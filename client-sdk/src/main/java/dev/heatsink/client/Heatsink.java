@@ -142,8 +142,8 @@ public interface Heatsink extends AutoCloseable {
     /**
      * Sets whether to connect to every node, at the address that it advertises, and send each key
      * to its owner. Otherwise keys are divided among the seeds, which suits a load balancer or a
-     * TLS terminator. The default is true, but false with TLS: turn it on if the nodes
-     * themselves speak TLS, with certificates for the hosts that they advertise.
+     * TLS terminator. The default is true, but false with TLS: turn it on if the nodes themselves
+     * speak TLS, with certificates for the hosts that they advertise.
      */
     public Builder followRing(boolean follow) {
       followRing = follow;
