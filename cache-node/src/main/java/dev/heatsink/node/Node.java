@@ -34,6 +34,7 @@ public final class Node implements AutoCloseable {
     this.vertx = vertx;
     OriginUri uri = settings.origin == null ? startEmbedded(vertx) : settings.origin;
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
+    settings.security.watch(vertx);
     CommandTable commands = new CommandTable();
     Atlas atlas = new Atlas(uri);
     Salts salts = new Salts();

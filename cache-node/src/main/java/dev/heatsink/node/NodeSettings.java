@@ -1,5 +1,7 @@
 package dev.heatsink.node;
 
+import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.tier.Listing;
 import io.netty.util.NetUtil;
@@ -42,6 +44,7 @@ public final class NodeSettings {
   final long clientMemory;
   final Duration originTimeout;
   final boolean passwordRequired;
+  final Security security;
 
   private NodeSettings(Builder builder) {
     origin = builder.origin;
@@ -61,6 +64,11 @@ public final class NodeSettings {
     clientMemory = builder.clientMemory;
     originTimeout = builder.originTimeout;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
+    security = builder.security;
+  }
+
+  Dialer dialer(Loop loop, OriginUri uri) {
+    return security.dialer(loop, uri, originTimeout);
   }
 
   public static Builder builder() {
@@ -87,6 +95,7 @@ public final class NodeSettings {
     private long clientMemory = MAX_HEAP / 4;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
+    private Security security = Security.builder().build();
 
     private Builder() {}
 
@@ -216,7 +225,14 @@ public final class NodeSettings {
       return this;
     }
 
+    /** Sets TLS and the admin token; by default there is neither. */
+    public Builder security(Security security) {
+      this.security = security;
+      return this;
+    }
+
     public NodeSettings build() {
+      security.checkFits(origin, origins.values());
       check(
           originChosen || bind.isLoopbackAddress(),
           "a node that listens beyond loopback needs an origin: give --origin");

@@ -13,6 +13,7 @@ import dev.heatsink.server.RespServer;
 import io.vertx.core.Context;
 import io.vertx.core.Vertx;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -29,11 +30,17 @@ public final class Rollback {
    * @throws StartException if the origin cannot be used
    */
   public static int foldAll(String origin) {
+    return foldAll(origin, Security.builder().build());
+  }
+
+  /** As {@link #foldAll(String)}, with certificates for the origin. */
+  public static int foldAll(String origin, Security security) {
     OriginUri uri = OriginUri.parse(origin);
+    security.checkFits(uri, List.of());
     Vertx vertx = Node.newVertx(1);
     Context context = vertx.getOrCreateContext();
     Loop loop = new Loop(RespServer.loopOf(context));
-    Dialer dialer = new Dialer(loop, uri.tls(), TIMEOUT);
+    Dialer dialer = security.dialer(loop, uri, TIMEOUT);
     try {
       return CompletableFuture.completedFuture(uri)
           .thenComposeAsync(same -> foldAll(loop, dialer, uri), loop.executor())

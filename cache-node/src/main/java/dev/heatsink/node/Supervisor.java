@@ -62,7 +62,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   @SuppressWarnings("FutureReturnValueIgnored") // a check's outcome is the monitor's problem()
   public Future<?> start() {
     Loop loop = new Loop(RespServer.loopOf(context));
-    dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
+    dialer = settings.dialer(loop, uri);
     monitor = new OriginMonitor(loop, dialer, atlas, commands, uri, settings.passwordRequired);
     Courier courier = new Courier(loop, dialer, atlas, uri);
     keeper = new TierKeeper(context, settings, courier.toDirectory(), workers);
@@ -80,7 +80,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     if (problem != null && problem.misconfigured()) {
       return Future.failedFuture(new StartException(problem.description(), null));
     }
-    return AdminServer.listen(vertx, settings.adminBind, settings.adminPort, this)
+    return AdminServer.listen(
+            vertx, settings.adminBind, settings.adminPort, settings.security.admin(), this)
         .recover(
             failure ->
                 Node.cannotListen(settings.adminBind, settings.adminPort, "--admin-port", failure))

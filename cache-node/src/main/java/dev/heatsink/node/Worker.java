@@ -15,6 +15,7 @@ import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.origin.Origins;
+import dev.heatsink.origin.Referee;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Protocol;
 import dev.heatsink.salt.Salts;
@@ -90,7 +91,7 @@ final class Worker extends VerticleBase {
   @Override
   public Future<?> start() {
     loop = new Loop(RespServer.loopOf(context));
-    dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
+    dialer = settings.dialer(loop, uri);
     CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
     Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
@@ -102,7 +103,18 @@ final class Worker extends VerticleBase {
     Adder adder = new Adder(loop, salts, protocol, courier);
     Sessions sessions =
         new Sessions(
-            loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board,
+            loop,
+            commands,
+            origins,
+            warmth,
+            heat,
+            pause,
+            memory,
+            salts,
+            settler,
+            adder,
+            board,
+            new Referee(loop, courier),
             null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
@@ -133,7 +145,12 @@ final class Worker extends VerticleBase {
 
   private Future<RespServer> listen(
       String option, int port, int anyPort, Function<Connection, ConnectionHandler> handlers) {
-    return RespServer.listen(vertx, settings.bind, port == 0 ? anyPort : port, handlers)
+    return RespServer.listen(
+            vertx,
+            settings.bind,
+            port == 0 ? anyPort : port,
+            settings.security.forClients(),
+            handlers)
         .recover(failure -> Node.cannotListen(settings.bind, port, option, failure));
   }
 

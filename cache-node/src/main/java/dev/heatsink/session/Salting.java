@@ -32,6 +32,7 @@ final class Salting {
   private final Client client;
   private final Login login;
   private final SaltedAdds adds;
+  private final Vetting vetting;
   private final Key probe = Key.probe();
 
   // What has been tried for the requests that start before triedUntil.
@@ -55,6 +56,7 @@ final class Salting {
     this.client = client;
     this.login = login;
     adds = new SaltedAdds(shared, client, login);
+    vetting = new Vetting(shared, client, login);
   }
 
   /** Returns how many salted adds are in flight. */
@@ -102,6 +104,12 @@ final class Salting {
       failure = null;
     }
     List<Need> needs = needsOf(view, command, spec);
+    if (vetting.concerns(dispatcher, command, spec, needs)) {
+      Reply verdict = vetting.verdict(dispatcher, command, spec, needs, start);
+      if (verdict == null || verdict.isError()) {
+        return verdict != null && dispatcher.refuse(verdict, spec, start);
+      }
+    }
     if (needs.isEmpty()) {
       boolean taken = dispatcher.submit(command, spec, start, window);
       if (taken) {

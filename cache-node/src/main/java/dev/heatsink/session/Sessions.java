@@ -6,6 +6,7 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origins;
+import dev.heatsink.origin.Referee;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Settler;
@@ -33,11 +34,13 @@ public record Sessions(
     Settler settler,
     Adder adder,
     RingBoard board,
+    Referee referee,
     @Nullable Supplier<ClusterView> ring) {
 
   public Sessions onClusterPort(Supplier<ClusterView> view) {
     return new Sessions(
-        loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, view);
+        loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board, referee,
+        view);
   }
 
   /** Starts a session for a new client. */

@@ -28,6 +28,8 @@ final class FoldCommand implements Runnable {
   @Option(names = "--origin", paramLabel = "URI", description = "As for 'heatsink node'.")
   @Nullable String origin;
 
+  @Mixin OriginTlsOptions tls = new OriginTlsOptions();
+
   @Mixin AdminClient admin = new AdminClient();
 
   @Override
@@ -45,7 +47,7 @@ final class FoldCommand implements Runnable {
 
   private int foldAll(String uri) {
     try {
-      return Rollback.foldAll(uri);
+      return Rollback.foldAll(uri, tls.security().build());
     } catch (IllegalArgumentException malformed) {
       throw new ParameterException(spec.commandLine(), "--origin: " + malformed.getMessage());
     }

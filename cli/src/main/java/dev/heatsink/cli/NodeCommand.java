@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -40,7 +41,7 @@ final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--admin-bind",
       paramLabel = "ADDR",
-      description = "Address of the admin port, which shows key names to anyone (127.0.0.1).")
+      description = "Address of the admin port (127.0.0.1).")
   @Nullable String adminBind;
 
   @Option(
@@ -111,6 +112,8 @@ final class NodeCommand implements Callable<Integer> {
       description = "Listen beyond loopback even if the origin asks for no password.")
   boolean allowPasswordless;
 
+  @Mixin SecurityOptions security = new SecurityOptions();
+
   @Override
   public Integer call() {
     Node node = Node.start(settings());
@@ -148,7 +151,7 @@ final class NodeCommand implements Callable<Integer> {
         time -> builder.originTimeout(Quantities.duration(time)));
     maxStaleness.forEach(rule -> set("--max-staleness", rule, same -> addBound(builder, rule)));
     try {
-      return builder.build();
+      return builder.security(security.security()).build();
     } catch (IllegalArgumentException invalid) {
       throw new ParameterException(spec.commandLine(), invalid.getMessage());
     }

@@ -58,7 +58,8 @@ public final class Handshake {
   private Handshake accept(Reply reply) {
     if (reply.isError()) {
       link.close("it refused the handshake");
-      throw new LinkException(reply);
+      // An origin on which AUTH has been renamed quotes the password.
+      throw new LinkException(Reply.error(reply.text().split(", with args beginning", 2)[0]));
     }
     if (reply.type() == '%') {
       cluster = reply.field("mode").text().equals("cluster");
