@@ -39,6 +39,7 @@ public final class Node implements AutoCloseable {
     this.vertx = vertx;
     OriginUri uri = settings.origin == null ? startEmbedded(vertx) : settings.origin;
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
+    settings.security.watch(vertx);
     CommandTable commands = new CommandTable();
     List<NamedOrigin> origins = NamedOrigin.all(uri, settings.origins);
     Salts salts = new Salts();

@@ -46,6 +46,7 @@ public final class NodeSettings {
   final Duration originTimeout;
   final boolean passwordRequired;
   final boolean metricsKeyLabels;
+  final Security security;
 
   private NodeSettings(Builder builder) {
     origin = builder.origin;
@@ -66,10 +67,11 @@ public final class NodeSettings {
     originTimeout = builder.originTimeout;
     metricsKeyLabels = builder.metricsKeyLabels;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
+    security = builder.security;
   }
 
   Dialer dialer(Loop loop, NamedOrigin to) {
-    return new Dialer(loop, to.uri().tls(), originTimeout);
+    return security.dialer(loop, to.uri(), originTimeout);
   }
 
   public static Builder builder() {
@@ -97,6 +99,7 @@ public final class NodeSettings {
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
     private boolean metricsKeyLabels;
+    private Security security = Security.builder().build();
 
     private Builder() {}
 
@@ -233,7 +236,14 @@ public final class NodeSettings {
       return this;
     }
 
+    /** Sets TLS and the admin token; by default there is neither. */
+    public Builder security(Security security) {
+      this.security = security;
+      return this;
+    }
+
     public NodeSettings build() {
+      security.checkFits(origin, origins.values());
       check(
           originChosen || bind.isLoopbackAddress(),
           "a node that listens beyond loopback needs an origin: give --origin");

@@ -103,7 +103,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     if (mistake != null) {
       return Future.failedFuture(new StartException(mistake, null));
     }
-    return AdminServer.listen(vertx, settings.adminBind, settings.adminPort, this)
+    return AdminServer.listen(
+            vertx, settings.adminBind, settings.adminPort, settings.security.admin(), this)
         .recover(
             failure ->
                 Node.cannotListen(settings.adminBind, settings.adminPort, "--admin-port", failure))

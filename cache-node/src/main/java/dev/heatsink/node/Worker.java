@@ -17,6 +17,7 @@ import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.Origins;
 import dev.heatsink.rules.Warden;
+import dev.heatsink.origin.Referee;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Protocol;
 import dev.heatsink.salt.Salts;
@@ -111,7 +112,7 @@ final class Worker extends VerticleBase {
     Sessions sessions =
         new Sessions(
             loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder,
-            board, null);
+            board, new Referee(loop, courier), null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
@@ -146,7 +147,12 @@ final class Worker extends VerticleBase {
 
   private Future<RespServer> listen(
       String option, int port, int anyPort, Function<Connection, ConnectionHandler> handlers) {
-    return RespServer.listen(vertx, settings.bind, port == 0 ? anyPort : port, handlers)
+    return RespServer.listen(
+            vertx,
+            settings.bind,
+            port == 0 ? anyPort : port,
+            settings.security.forClients(),
+            handlers)
         .recover(failure -> Node.cannotListen(settings.bind, port, option, failure));
   }
 

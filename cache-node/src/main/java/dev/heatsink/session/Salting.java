@@ -35,6 +35,7 @@ final class Salting {
   private final Client client;
   private final Login login;
   private final SaltedAdds adds;
+  private final Vetting vetting;
   private final Key probe = Key.probe();
 
   // What has been tried for the requests that start before triedUntil.
@@ -59,6 +60,7 @@ final class Salting {
     this.login = login;
     adds = new SaltedAdds(shared, client, login, customs);
     warden = shared.warden();
+    vetting = new Vetting(shared, client, login);
   }
 
   /** Returns how many salted adds are in flight. */
@@ -110,6 +112,12 @@ final class Salting {
       failure = null;
     }
     List<Need> needs = needsOf(view, command, spec);
+    if (vetting.concerns(dispatcher, command, spec, needs)) {
+      Reply verdict = vetting.verdict(dispatcher, command, spec, needs, start);
+      if (verdict == null || verdict.isError()) {
+        return verdict != null && dispatcher.refuse(verdict, spec, start);
+      }
+    }
     if (needs.isEmpty()) {
       boolean taken = dispatcher.submit(command, spec, start, window);
       if (taken) {

@@ -7,6 +7,7 @@ import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origins;
 import dev.heatsink.rules.Warden;
+import dev.heatsink.origin.Referee;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Settler;
@@ -37,6 +38,7 @@ public record Sessions(
     Settler settler,
     Adder adder,
     RingBoard board,
+    Referee referee,
     @Nullable Supplier<ClusterView> ring) {
 
   /** Returns the default origin, which has all that concerns no key. */
@@ -52,6 +54,7 @@ public record Sessions(
   public Sessions onClusterPort(Supplier<ClusterView> view) {
     return new Sessions(
         loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder, board,
+referee,
         view);
   }
 
