@@ -1,119 +1,232 @@
 package dev.heatsink.cli;
 
-import static java.util.stream.Collectors.toCollection;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.lettuce.core.RedisClient;
-import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.api.async.RedisAsyncCommands;
-import io.lettuce.core.api.sync.RedisCommands;
+import dev.heatsink.client.Cache;
+import dev.heatsink.client.Codec;
+import dev.heatsink.client.Counter;
+import dev.heatsink.client.Heatsink;
+import dev.heatsink.core.link.Failures;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletionStage;
-import java.util.function.IntFunction;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** A shop's traffic, sent by an ordinary Redis client that checks every page it gets. */
+/**
+ * A shop's traffic, sent at a steady pace by SDK clients that check every page they get. One thread
+ * sets the pace; the story's thread turns the traffic up and down.
+ */
+@SuppressWarnings("FutureReturnValueIgnored") // each call's outcome goes to the tallies
 final class FlashSale implements AutoCloseable {
-  static final int PRODUCTS = 20_000;
-  static final int ON_SALE = 42;
+  static final int PRODUCTS = 2000;
+  static final int CLIENTS = 6;
 
-  private static final int CONNECTIONS = 4;
-  private static final int VISITORS_AT_ONCE = 128;
+  private static final String ON_SALE = "42";
+  private static final int CARTS = 200;
+  private static final int BURSTS_PER_SECOND = 25;
+  private static final int BROWSERS_PER_BURST = 40;
+  private static final int BUYERS_PER_BURST = 4;
+  private static final int MOST_CALLS_UNDER_WAY = 4000;
 
-  /** The requests that a phase sent, and the commands that the origin ran meanwhile. */
-  record Load(long requests, long originCommands) {}
+  /** The SDK sums the adds that wait together, so only frequent ones make a counter write-hot. */
+  private static final int LIKE_PERIOD_MILLIS = 2;
 
-  private final RedisClient client;
-  private final RedisCommands<String, String> clerk;
-  private final List<StatefulRedisConnection<String, String>> connections = new ArrayList<>();
+  /** Lets the keys go by themselves if the demo is killed. */
+  private static final Duration TTL = Duration.ofHours(1);
+
+  /** One instance of the shop's service. */
+  private record Server(
+      Heatsink client, Cache<String> products, Cache<String> carts, Counter likes) {}
+
+  private final String prefix;
+  private final List<Server> servers = new ArrayList<>();
+  private final ScheduledExecutorService pace = Executors.newSingleThreadScheduledExecutor();
   private final SplittableRandom random = new SplittableRandom(1);
-  private long saleViews;
+  private final Semaphore room = new Semaphore(MOST_CALLS_UNDER_WAY);
+  private final AtomicLong pagesChecked = new AtomicLong();
+  private final AtomicLong likesAcknowledged = new AtomicLong();
+  private final AtomicLong likesSent = new AtomicLong();
+  private volatile int saleReadsPerSecond;
+  private volatile boolean liking;
+  private volatile @Nullable Throwable failure;
 
-  FlashSale(int port) {
-    client = RedisClient.create("redis://127.0.0.1:" + port);
-    clerk = client.connect().sync();
-    for (int i = 0; i < CONNECTIONS; i++) {
-      connections.add(client.connect());
-      connections.get(i).setAutoFlushCommands(false);
+  FlashSale(Supplier<Heatsink> connect, String prefix) {
+    this.prefix = prefix;
+    while (servers.size() < CLIENTS) {
+      Heatsink client = connect.get();
+      servers.add(
+          new Server(
+              client,
+              client.cache(prefix + "product:", Codec.string()).ttl(TTL).build(),
+              client.cache(prefix + "cart:", Codec.string()).ttl(TTL).build(),
+              client.counter(counterKey(), TTL)));
     }
   }
 
-  void stockShelves() {
-    RedisAsyncCommands<String, String> redis = connections.get(0).async();
-    List<CompletionStage<?>> replies =
-        each(PRODUCTS, product -> redis.hset("product:" + product, page(product)));
-    awaitAll(replies);
+  String saleKey() {
+    return prefix + "product:" + ON_SALE;
   }
 
-  /** Sends visitors for a while; {@code saleShare} of them want the product on sale. */
-  Load run(Duration duration, double saleShare) {
-    long commandsBefore = originCommands();
-    long requests = 0;
-    long end = System.nanoTime() + duration.toNanos();
-    while (System.nanoTime() < end) {
-      List<CompletionStage<?>> replies = new ArrayList<>();
-      connections.forEach(connection -> replies.addAll(visit(connection.async(), saleShare)));
-      awaitAll(replies);
-      requests += replies.size();
+  String counterKey() {
+    return prefix + "likes:" + ON_SALE;
+  }
+
+  /** Stocks the shelves, and lets the visitors in. */
+  void open() {
+    forEach(PRODUCTS, (server, id) -> server.products.putAsync(id, page(id)));
+    pace.scheduleWithFixedDelay(this::visit, 0, 1000 / BURSTS_PER_SECOND, MILLISECONDS);
+  }
+
+  void readSaleProduct(int timesPerSecond) {
+    saleReadsPerSecond = timesPerSecond;
+  }
+
+  void startLiking() {
+    liking = true;
+    pace.execute(this::like);
+  }
+
+  /** Returns once every call so far has its outcome. */
+  void stopLiking() {
+    liking = false;
+    CompletableFuture.runAsync(this::awaitCalls, pace).join();
+  }
+
+  long pagesChecked() {
+    return pagesChecked.get();
+  }
+
+  /** Reads the counter, which must hold each like acknowledged so far, and none twice. */
+  long checkedLikes() {
+    long least = likesAcknowledged.get();
+    long stored = servers.get(0).likes.get();
+    long most = likesSent.get();
+    if (stored < least || stored > most) {
+      throw new DemoFailure(
+          "%s is %,d, but %,d adds were acknowledged and %,d sent"
+              .formatted(counterKey(), stored, least, most));
     }
-    return new Load(requests, originCommands() - commandsBefore);
+    return stored;
   }
 
-  long saleViewsAcknowledged() {
-    return saleViews;
+  long likesAcknowledged() {
+    return likesAcknowledged.get();
   }
 
-  long saleViewsStored() {
-    return Long.parseLong(clerk.get("views:" + ON_SALE));
+  /** Throws if any call has failed, or a page was wrong. */
+  void check() {
+    Throwable seen = failure;
+    if (seen != null) {
+      throw failureOf(seen);
+    }
   }
 
+  /** Deletes the shop's keys by name, which spares a large origin a scan. */
   @Override
   public void close() {
-    client.shutdown();
+    CompletableFuture.runAsync(pace::shutdownNow, pace).join();
+    awaitCalls();
+    try {
+      forEach(PRODUCTS, (server, id) -> server.products.invalidateAsync(id));
+      forEach(CARTS, (server, id) -> server.carts.invalidateAsync(id));
+      servers.get(0).likes.delete();
+    } finally {
+      servers.forEach(server -> server.client.close());
+    }
   }
 
-  /** Each visitor reads a product's page; those of the sale are also counted. */
-  private List<CompletionStage<?>> visit(RedisAsyncCommands<String, String> redis, double share) {
-    int[] products = new int[VISITORS_AT_ONCE];
-    Arrays.setAll(products, i -> random.nextDouble() < share ? ON_SALE : random.nextInt(PRODUCTS));
-    List<CompletionStage<?>> replies = each(products.length, i -> readPage(redis, products[i]));
-    int views = (int) Arrays.stream(products).filter(product -> product == ON_SALE).count();
-    replies.addAll(each(views, i -> redis.incr("views:" + ON_SALE)));
-    saleViews += views;
-    return replies;
+  private void visit() {
+    Server server = servers.get(random.nextInt(CLIENTS));
+    for (int i = 0; i < BUYERS_PER_BURST; i++) {
+      send(() -> server.carts.putAsync(anyOf(CARTS), anyOf(PRODUCTS)));
+    }
+    for (int i = 0; i < BROWSERS_PER_BURST; i++) {
+      send(() -> readPage(server, anyOf(PRODUCTS)));
+    }
+    for (int i = 0; i < saleReadsPerSecond / BURSTS_PER_SECOND; i++) {
+      send(() -> readPage(server, ON_SALE));
+    }
   }
 
-  private static CompletionStage<?> readPage(RedisAsyncCommands<String, String> redis, int id) {
-    return redis
-        .hgetall("product:" + id)
+  private void like() {
+    if (liking) {
+      servers.forEach(server -> send(() -> addLike(server)));
+      pace.schedule(this::like, LIKE_PERIOD_MILLIS, MILLISECONDS);
+    }
+  }
+
+  private CompletableFuture<?> addLike(Server server) {
+    likesSent.incrementAndGet();
+    return server.likes.addAsync(1).thenRun(likesAcknowledged::incrementAndGet);
+  }
+
+  private CompletableFuture<?> readPage(Server server, String id) {
+    return server
+        .products
+        .getAsync(id, missing -> completedFuture(page(missing)))
         .thenAccept(
             got -> {
-              if (!got.equals(page(id))) {
-                throw new IllegalStateException("product " + id + " came back as " + got);
+              if (!page(id).equals(got)) {
+                throw new DemoFailure("product " + id + " came back as " + got);
               }
+              pagesChecked.incrementAndGet();
             });
   }
 
-  private static Map<String, String> page(int product) {
-    return Map.of("name", "Product " + product, "price", Integer.toString(5 + product % 95));
+  /** A machine that falls behind gets fewer visitors, not a growing queue. */
+  private void send(Supplier<CompletableFuture<?>> call) {
+    if (room.tryAcquire()) {
+      track(call.get());
+    }
   }
 
-  private static List<CompletionStage<?>> each(int count, IntFunction<CompletionStage<?>> send) {
-    return IntStream.range(0, count).mapToObj(send).collect(toCollection(ArrayList::new));
+  private void track(CompletableFuture<?> call) {
+    call.whenComplete(
+        (result, problem) -> {
+          if (problem != null) {
+            failure = problem;
+          }
+          room.release();
+        });
   }
 
-  private void awaitAll(List<CompletionStage<?>> replies) {
-    connections.forEach(StatefulRedisConnection::flushCommands);
-    replies.forEach(reply -> reply.toCompletableFuture().join());
+  private void awaitCalls() {
+    room.acquireUninterruptibly(MOST_CALLS_UNDER_WAY);
+    room.release(MOST_CALLS_UNDER_WAY);
   }
 
-  private long originCommands() {
-    String name = "total_commands_processed:";
-    String line = clerk.info().lines().filter(l -> l.startsWith(name)).findFirst().orElseThrow();
-    return Long.parseLong(line.substring(name.length()));
+  private void forEach(int count, BiFunction<Server, String, CompletableFuture<?>> call) {
+    CompletableFuture<?>[] calls =
+        IntStream.range(0, count)
+            .mapToObj(id -> call.apply(servers.get(0), Integer.toString(id)))
+            .toArray(CompletableFuture<?>[]::new);
+    try {
+      CompletableFuture.allOf(calls).join();
+    } catch (CompletionException refused) {
+      throw failureOf(refused);
+    }
+  }
+
+  private static DemoFailure failureOf(Throwable cause) {
+    return new DemoFailure(String.valueOf(Failures.unwrap(cause).getMessage()));
+  }
+
+  private String anyOf(int count) {
+    return Integer.toString(random.nextInt(count));
+  }
+
+  private static String page(String id) {
+    return "{\"id\":" + id + ",\"name\":\"Product " + id + "\",\"inStock\":true}";
   }
 }
