@@ -22,7 +22,10 @@ final class DemoClock implements AutoCloseable {
   }
 
   void pause(Duration duration) {
-    if (stopping.copy().completeOnTimeout(false, duration.toMillis(), TimeUnit.MILLISECONDS).join()) {
+    if (stopping
+        .copy()
+        .completeOnTimeout(false, duration.toMillis(), TimeUnit.MILLISECONDS)
+        .join()) {
       throw new CancellationException();
     }
   }

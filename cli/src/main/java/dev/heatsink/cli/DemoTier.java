@@ -102,7 +102,9 @@ final class DemoTier implements AutoCloseable {
     return nodes.stream()
         .flatMap(node -> new JsonArray(get(node, "/api/hot-keys")).stream())
         .map(JsonObject.class::cast)
-        .anyMatch(hot -> key.equals(hot.getString("key")) && treatment.equals(hot.getString("treatment")));
+        .anyMatch(
+            hot ->
+                key.equals(hot.getString("key")) && treatment.equals(hot.getString("treatment")));
   }
 
   /** Returns how many keys of the origin are salted, by whichever tier. */

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("FutureReturnValueIgnored") // each call's outcome goes to the tallies
 final class FlashSale implements AutoCloseable {
   static final int PRODUCTS = 2000;
-  static final int CLIENTS = 6;
+  static final int CLIENTS = 12;
 
   private static final String ON_SALE = "42";
   private static final int CARTS = 200;
@@ -39,8 +39,8 @@ final class FlashSale implements AutoCloseable {
   private static final int BUYERS_PER_BURST = 4;
   private static final int MOST_CALLS_UNDER_WAY = 4000;
 
-  /** The SDK sums the adds that wait together, so only frequent ones make a counter write-hot. */
-  private static final int LIKE_PERIOD_MILLIS = 2;
+  /** Each client sums its waiting adds, so it takes many, adding often, to make a key write-hot. */
+  private static final int LIKE_PERIOD_MILLIS = 4;
 
   /** Lets the keys go by themselves if the demo is killed. */
   private static final Duration TTL = Duration.ofHours(1);
@@ -57,6 +57,7 @@ final class FlashSale implements AutoCloseable {
   private final AtomicLong pagesChecked = new AtomicLong();
   private final AtomicLong likesAcknowledged = new AtomicLong();
   private final AtomicLong likesSent = new AtomicLong();
+  private int turn;
   private volatile int saleReadsPerSecond;
   private volatile boolean liking;
   private volatile @Nullable Throwable failure;
@@ -147,7 +148,8 @@ final class FlashSale implements AutoCloseable {
   }
 
   private void visit() {
-    Server server = servers.get(random.nextInt(CLIENTS));
+    Server server = servers.get(turn);
+    turn = (turn + 1) % CLIENTS;
     for (int i = 0; i < BUYERS_PER_BURST; i++) {
       send(() -> server.carts.putAsync(anyOf(CARTS), anyOf(PRODUCTS)));
     }

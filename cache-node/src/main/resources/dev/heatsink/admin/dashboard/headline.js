@@ -8,12 +8,12 @@ const answer = (question, main, detail) =>
   html("div", html("h2", question), html("p.answer", main), html("p.note", detail));
 
 export function showHeadline(tier) {
-  const [hottest, ...others] = tier.hotKeys;
+  const [hottest] = tier.hotKeys;
   document.getElementById("headline").classList.toggle("heated", hottest !== undefined);
-  show("headline", hottest ? aboutKey(hottest, others.length) : aboutCalm(tier));
+  show("headline", hottest ? aboutKey(hottest, tier) : aboutCalm(tier));
 }
 
-function aboutKey(key, others) {
+function aboutKey(key, { hotKeys, prefixes }) {
   const [first, ...rest] = key.callers;
   const rates = [
     key.readsPerSecond > 0 && `${count(key.readsPerSecond)} reads`,
@@ -22,7 +22,8 @@ function aboutKey(key, others) {
   return [
     answer("What is hot", name(key.key), [
       `${rates.join(", ") || "No requests"} and ${bytes(key.bytesPerSecond)} a second.`,
-      others > 0 && ` ${plural(others, "more key")} below.`,
+      hotKeys.length > 1 && ` The hottest of ${count(hotKeys.length)} keys.`,
+      busiestOf(prefixes),
     ]),
     first
       ? answer("Who sends it", caller(first), [
@@ -34,14 +35,14 @@ function aboutKey(key, others) {
   ];
 }
 
-/** A giant tenant trips no key's count, so the busiest prefix and user stand in. */
-function aboutCalm({ prefixes: [prefix], users: [user], requestsPerSecond, originCommandsPerSecond }) {
+/** A giant tenant trips no key's count, so its prefix is named whether or not a key is hot. */
+function busiestOf([prefix]) {
+  return prefix && [" The busiest prefix is ", name(prefix.name), ` with ${percent(prefix.share)}.`];
+}
+
+function aboutCalm({ prefixes, users: [user], requestsPerSecond, originCommandsPerSecond }) {
   return [
-    answer(
-      "What is hot",
-      "No key is hot",
-      prefix && ["The busiest prefix is ", name(prefix.name), `, with ${percent(prefix.share)} of requests.`],
-    ),
+    answer("What is hot", "No key is hot", busiestOf(prefixes)),
     user
       ? answer("Who sends most", name(user.name), `${percent(user.share)} of requests.`)
       : answer("Who sends most", "Nobody", "No requests are coming in."),

@@ -6,6 +6,9 @@ import { bar, column, name, numbers, table } from "./widgets.js";
 
 const QUIET = "No requests are coming in.";
 
+/** The busiest, and whatever else has a share that does not round to nothing. */
+const isNotable = (usage, rank) => rank === 0 || usage.share >= 0.005;
+
 const usageColumns = (heading) => [
   column(heading, (usage) => name(usage.name), "key"),
   numbers("Reads/s", (usage) => count(usage.readsPerSecond)),
@@ -23,8 +26,8 @@ const primaryColumns = (allCommands) => [
 
 export function showShares({ prefixes, users, primaries, primarySkew }) {
   const allCommands = primaries.reduce((sum, primary) => sum + primary.commandsPerSecond, 0);
-  show("prefixes", table(prefixes, usageColumns("Prefix"), QUIET));
-  show("users", table(users, usageColumns("User"), QUIET));
+  show("prefixes", table(prefixes.filter(isNotable), usageColumns("Prefix"), QUIET));
+  show("users", table(users.filter(isNotable), usageColumns("User"), QUIET));
   show("primaries", table(primaries, primaryColumns(allCommands), QUIET));
   show("primary-skew", `the busiest has ${skew(primarySkew)} the mean`);
 }

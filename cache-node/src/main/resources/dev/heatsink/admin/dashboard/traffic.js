@@ -6,6 +6,7 @@ import uPlot from "./uplot.js";
 import { figure } from "./widgets.js";
 
 const HEIGHT = 190;
+const TICK_MILLIS = [1, 2, 5, 10, 15, 30, 60, 120].map((seconds) => 1000 * seconds);
 const FONT = "11px system-ui, sans-serif";
 const box = document.getElementById("chart");
 
@@ -29,7 +30,7 @@ const chart = new uPlot(
     scales: { y: { range: (_, least, most) => [0, Math.max(10, 1.1 * most)] } },
     series: [{}, line("hot"), line("cool")],
     axes: [
-      axis({ size: 26, space: 90, grid: { show: false }, values: (_, moments) => moments.map(time) }),
+      axis({ size: 26, space: 90, incrs: TICK_MILLIS, grid: { show: false }, values: (_, moments) => moments.map(time) }),
       axis({ size: 44, grid: { stroke: colour("--line"), width: 1 }, values: (_, rates) => rates.map(compact) }),
     ],
     hooks: { setCursor: [() => latest && showTotals()] },
@@ -42,7 +43,8 @@ new ResizeObserver(() => chart.setSize({ width: box.clientWidth, height: HEIGHT 
 
 export function showTraffic(tier) {
   latest = tier;
-  chart.setData(["at", "requestsPerSecond", "originCommandsPerSecond"].map((field) => tier.history.map((moment) => moment[field])));
+  const fields = ["at", "requestsPerSecond", "originCommandsPerSecond"];
+  chart.setData(fields.map((field) => tier.history.map((moment) => moment[field])));
   showTotals();
 }
 
