@@ -121,7 +121,8 @@ final class Browser implements AutoCloseable {
     CompletableFuture<JsonObject> reply = new CompletableFuture<>();
     calls.put(++lastCall, reply);
     JsonObject request = JsonObject.of("id", lastCall, "method", method, "params", parameters);
-    socket.writeTextMessage((session == null ? request : request.put("sessionId", session)).encode());
+    socket.writeTextMessage(
+        (session == null ? request : request.put("sessionId", session)).encode());
     JsonObject answer = reply.orTimeout(PATIENCE.toSeconds(), SECONDS).join();
     assertThat(answer.getJsonObject("error")).as(method).isNull();
     return answer.getJsonObject("result");
@@ -131,7 +132,8 @@ final class Browser implements AutoCloseable {
     JsonObject event = message.getJsonObject("params");
     switch (message.getString("method", "reply")) {
       case "reply" -> calls.remove(message.getInteger("id")).complete(message);
-      case "Network.requestWillBeSent" -> requests.add(event.getJsonObject("request").getString("url"));
+      case "Network.requestWillBeSent" ->
+          requests.add(event.getJsonObject("request").getString("url"));
       case "Runtime.exceptionThrown" -> errors.add(event.encode());
       case "Log.entryAdded" -> {
         if (event.getJsonObject("entry").getString("source").equals("security")) {

@@ -88,11 +88,14 @@ class DashboardIntegrationTest {
   void everyPanelShowsItsFiguresAndNamesStayText() {
     browser.open(url);
 
-    browser.awaitText("#headline", HOSTILE, "38,000 reads", "storefront as web on 10.0.2.7", "Pinned");
+    browser.awaitText(
+        "#headline", HOSTILE, "38,000 reads", "storefront as web on 10.0.2.7", "Pinned");
     assertThat(browser.text("#totals")).contains("50,000", "4,000", "92%");
     assertThat(browser.text("#ring")).contains("1.6×", "10.0.0.1:6380 40K/s");
-    assertThat(browser.text("#keys")).contains(HOSTILE + " 38,000 2 7.6 MB", "lock:\\x00\\xff", "A script");
-    assertThat(browser.text("#nodes")).contains("6,000 40,000 62% v12", "v11, behind", "cannot be read");
+    assertThat(browser.text("#keys"))
+        .contains(HOSTILE + " 38,000 2 7.6 MB", "lock:\\x00\\xff", "A script");
+    assertThat(browser.text("#nodes"))
+        .contains("6,000 40,000 62% v12", "v11, behind", "cannot be read");
     assertThat(browser.text("#primaries, #primary-skew")).contains("1.5×", "47,000 3,000 75%");
     assertThat(browser.text("#prefixes")).contains(HOSTILE + " 45,000 2 9.0 MB 90%");
     assertThat(browser.text("#users")).contains("web 35,000 900 7.0 MB 72%");
