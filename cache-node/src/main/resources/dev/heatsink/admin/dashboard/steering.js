@@ -1,6 +1,6 @@
 // What operators have overridden: rollout modes and pins.
 
-import { showIfAny } from "./dom.js";
+import { html, showIfAny } from "./dom.js";
 import { dateAndTime } from "./format.js";
 import { badge, column, name, note, table } from "./widgets.js";
 
@@ -24,6 +24,6 @@ const PIN_COLUMNS = [
   ...OVERRIDE_COLUMNS,
 ];
 
-export function showSteering({ rollout = [], pins = [] }) {
-  showIfAny("steering", table(rollout, ROLLOUT_COLUMNS), table(pins, PIN_COLUMNS));
+export function showSteering({ problem, rollout = [], pins = [] }) {
+  showIfAny("steering", problem && html("p.trouble", problem), table(rollout, ROLLOUT_COLUMNS), table(pins, PIN_COLUMNS));
 }
