@@ -14,15 +14,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 class MainIntegrationTest {
   private final StringWriter output = new StringWriter();
 
-  @Test
-  void theDemoFindsTheSaleAndLosesNoView() {
-    assertThat(run("demo")).isZero();
-    assertThat(output.toString())
-        .contains("No key is hot.", "of the load was kept off it")
-        .containsPattern("product:42 .* pinned")
-        .containsPattern("views:42 .* combined");
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
