@@ -1,11 +1,10 @@
 package dev.heatsink.bench.trace;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.heatsink.bench.load.Exchange;
-import dev.heatsink.bench.trace.Trace.Request;
+import dev.heatsink.trace.Request;
+import dev.heatsink.trace.Trace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -64,18 +63,18 @@ public record Replay(
   /** What Redis holds for one key. Each SET writes a new version, so a stale read shows. */
   private static final class Model {
     private final String key;
-    private int size = Trace.UNKNOWN;
+    private int size = Request.UNKNOWN;
     private boolean isCounter;
     private long reads;
     private @Nullable String value;
     private @Nullable Exchange get;
 
     Model(String key) {
-      this.key = new String(key.getBytes(UTF_8), ISO_8859_1);
+      this.key = key;
     }
 
     void survey(Request request) {
-      size = size == Trace.UNKNOWN ? request.valueBytes() : size;
+      size = size == Request.UNKNOWN ? request.valueBytes() : size;
       isCounter |= request.op().equals("incr");
       reads += request.op().equals("get") ? 1 : 0;
     }
@@ -94,7 +93,7 @@ public record Replay(
       String next =
           isCounter
               ? Long.toString(version)
-              : Exchange.value(key, version, bytes == Trace.UNKNOWN ? DEFAULT_VALUE_BYTES : bytes);
+              : Exchange.value(key, version, bytes == Request.UNKNOWN ? DEFAULT_VALUE_BYTES : bytes);
       store(next);
       return Exchange.set(key, next);
     }

@@ -1,0 +1,26 @@
+package dev.heatsink.analysis;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.heatsink.core.route.HashSlot;
+import java.util.Arrays;
+
+/**
+ * One key in one command.
+ *
+ * @param name the key's first bytes, as many as a node lists
+ * @param hash of the whole key, and the same in every run
+ */
+record Use(byte[] name, long hash, int slot, boolean writes) {
+  static final Hasher64 HASHER = Hashing.komihash5_0();
+
+  private static final int MAX_NAME_BYTES = 1024;
+
+  static Use of(String key, boolean writes) {
+    byte[] bytes = key.getBytes(ISO_8859_1);
+    byte[] name = bytes.length > MAX_NAME_BYTES ? Arrays.copyOf(bytes, MAX_NAME_BYTES) : bytes;
+    return new Use(name, HASHER.hashBytesToLong(bytes), HashSlot.of(bytes), writes);
+  }
+}
