@@ -45,5 +45,10 @@ public record Findings(
    * @param share one minus origin commands over requests; it can be below zero
    */
   public record Relief(
-      long fromCopies, long combined, long fills, long barriers, long originCommands, double share) {}
+      long fromCopies,
+      long combined,
+      long fills,
+      long barriers,
+      long originCommands,
+      double share) {}
 }

@@ -133,7 +133,8 @@ final class NodeModel {
       copies.write(id);
       if (route.isShared() && warmth.countWrite(key) && fits) {
         String field = merge == Merge.HINCRBY && request.isWhole() ? request.words().get(2) : "";
-        long batch = Use.HASHER.hashLongLongLongToLong(id, spec.name().hashCode(), field.hashCode());
+        long batch =
+            Use.HASHER.hashLongLongLongToLong(id, spec.name().hashCode(), field.hashCode());
         Long before = batches.put(batch, round);
         spared.set(0, before != null && before == round);
       }

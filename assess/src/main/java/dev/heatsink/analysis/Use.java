@@ -13,6 +13,7 @@ import java.util.Arrays;
  * @param name the key's first bytes, as many as a node lists
  * @param hash of the whole key, and the same in every run
  */
+@SuppressWarnings("ArrayRecordComponent") // never compared, and a copy for each use would be dear
 record Use(byte[] name, long hash, int slot, boolean writes) {
   static final Hasher64 HASHER = Hashing.komihash5_0();
 

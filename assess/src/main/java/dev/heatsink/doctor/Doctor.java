@@ -120,7 +120,8 @@ public final class Doctor {
       notes.add("Clients' features were probed as the user in --origin; see --client-user.");
     }
     if (question.prefixes.contains("")) {
-      notes.add("With ~*, a client's script can reach the heatsink: keys. Narrow it with --prefix.");
+      notes.add(
+          "With ~*, a client's script can reach the heatsink: keys. Narrow it with --prefix.");
     }
     return new Diagnosis(
         question.uri.toString(),

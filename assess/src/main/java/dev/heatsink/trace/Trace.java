@@ -35,7 +35,10 @@ public final class Trace {
    * @param onCutOff hears of a last line that breaks off, as when a recording is stopped
    */
   public static void read(
-      String name, InputStream bytes, Consumer<Request> consumer, Consumer<TraceException> onCutOff) {
+      String name,
+      InputStream bytes,
+      Consumer<Request> consumer,
+      Consumer<TraceException> onCutOff) {
     long line = 0;
     try (bytes;
         Text text = new Text(bytes)) {

@@ -95,11 +95,14 @@ class AnalysisTest {
   @Test
   void countsEachKeyOfACommandAndWhatAScriptUses() {
     Findings found =
-        monitor(1, 1, "MSET u:{7}:a 1 u:{7}:b 2", "EVAL x 1 u:{7}:a", "lua GET u:{7}:a", "GET \\x1b");
+        monitor(
+            1, 1, "MSET u:{7}:a 1 u:{7}:b 2", "EVAL x 1 u:{7}:a", "lua GET u:{7}:a", "GET \\x1b");
     assertThat(found.requests()).isEqualTo(3);
     assertThat(found.keys())
         .containsExactly(
-            new Count("u:{7}:a", 1, 1, 0), new Count("\\x1b", 1, 0, 0), new Count("u:{7}:b", 0, 1, 0));
+            new Count("u:{7}:a", 1, 1, 0),
+            new Count("\\x1b", 1, 0, 0),
+            new Count("u:{7}:b", 0, 1, 0));
     assertThat(found.prefixes()).containsExactly(new Count("u:", 1, 2, 0));
     assertThat(found.tags()).containsExactly(new Count("{7}", 1, 2, 0));
   }

@@ -71,7 +71,12 @@ class TraceTest {
     assertThat(read(stream(text)))
         .containsExactly(
             new Request(
-                List.of("MGET", "a\"b\\", "\377\r\n", ""), "[::1]:5000", 3, -1, 1700000000250000L, 3),
+                List.of("MGET", "a\"b\\", "\377\r\n", ""),
+                "[::1]:5000",
+                3,
+                -1,
+                1700000000250000L,
+                3),
             new Request(List.of("incr", "it's"), "lua", 0, -1, 1700000001000001L, 5));
   }
 

@@ -19,7 +19,7 @@ public final class OfflineCommands {
 
   private final CommandTable table = new CommandTable();
   private final Map<String, Facts> facts = new HashMap<>();
-  private final Map<Spec, Spec> completed = new IdentityHashMap<>();
+  private final IdentityHashMap<Spec, Spec> completed = new IdentityHashMap<>();
 
   public OfflineCommands() {
     add(false, "sort_ro geopos georadius_ro georadiusbymember_ro xpending", FIRST);

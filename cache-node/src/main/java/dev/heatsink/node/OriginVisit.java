@@ -18,11 +18,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's way to the origin, for a tool that runs without a node. Its loop owns the dialer and the courier.
+ * A node's way to the origin, for a tool that runs without a node. Its loop owns the dialer and the
+ * courier.
  *
  * @param problem what would keep a node from serving, if anything
  */
-public record OriginVisit(Executor loop, Dialer dialer, Courier courier, OriginMonitor.@Nullable Problem problem) {
+public record OriginVisit(
+    Executor loop, Dialer dialer, Courier courier, OriginMonitor.@Nullable Problem problem) {
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   /**

@@ -78,13 +78,17 @@ final class AnalyzeCommand implements Callable<Integer> {
     try (ProgressBar bar = new ProgressBar(spec.commandLine().getErr())) {
       boolean piped = file.toString().equals("-");
       long size = piped ? 0 : file.toFile().length();
-      BoundedInputStream bytes = BoundedInputStream.builder().setInputStream(piped ? System.in : Trace.open(file)).get();
+      BoundedInputStream bytes =
+          BoundedInputStream.builder().setInputStream(piped ? System.in : Trace.open(file)).get();
       findings =
           Analysis.of(
               piped ? "standard input" : file.toString(),
               bytes,
               options,
-              read -> bar.show(size > 0 ? (double) bytes.getCount() / size : -1, cell("%,d requests", read)));
+              read ->
+                  bar.show(
+                      size > 0 ? (double) bytes.getCount() / size : -1,
+                      cell("%,d requests", read)));
     } catch (TraceException unreadable) {
       throw new AdminClient.Failure(String.valueOf(unreadable.getMessage()));
     }
@@ -119,7 +123,8 @@ final class AnalyzeCommand implements Callable<Integer> {
         lines,
         List.of("HOT KEYS", "PEAK/S", "AT"),
         found.bursts().stream()
-            .map(b -> List.of(b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond()))));
+            .map(
+                b -> List.of(b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond()))));
     if (found.bursts().isEmpty()) {
       lines.addAll(List.of("", "At this rate, no key is ever hot."));
     }
@@ -158,7 +163,8 @@ final class AnalyzeCommand implements Callable<Integer> {
                         cell("%.1f%%", 100.0 * (count.reads() + count.writes()) / uses),
                         cell("%,d", count.reads()),
                         cell("%,d", count.writes()),
-                        cell("%.0f%%", 100.0 * count.spared() / (count.reads() + count.writes())))));
+                        cell(
+                            "%.0f%%", 100.0 * count.spared() / (count.reads() + count.writes())))));
   }
 
   private static void addTable(List<String> lines, List<String> heads, Stream<List<String>> rows) {

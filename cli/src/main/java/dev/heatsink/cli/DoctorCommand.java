@@ -56,7 +56,8 @@ final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--prefix",
       paramLabel = "TEXT",
-      description = "How the application's keys begin, such as shop: (any key). It may be repeated.")
+      description =
+          "How the application's keys begin, such as shop: (any key). It may be repeated.")
   List<String> prefixes = new ArrayList<>();
 
   @Option(

@@ -33,7 +33,8 @@ class AnalyzeIntegrationTest {
     assertThat(found.getLong("requests")).isEqualTo(2);
     assertThat(found.getJsonArray("keys").getJsonObject(0))
         .isEqualTo(
-            JsonObject.of("name", "a:\"\\\\\\x1b\\xff \\x0a", "reads", 1, "writes", 1, "spared", 0));
+            JsonObject.of(
+                "name", "a:\"\\\\\\x1b\\xff \\x0a", "reads", 1, "writes", 1, "spared", 0));
     assertThat(Invocation.of("analyze " + file).out()).contains("PREFIXES", "Estimated relief: 0");
   }
 

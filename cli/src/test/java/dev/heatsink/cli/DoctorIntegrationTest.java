@@ -21,9 +21,9 @@ import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisSentinel;
 import dev.heatsink.testkit.RedisServer;
 import io.vertx.core.json.JsonObject;
-import java.net.URI;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -121,7 +121,8 @@ class DoctorIntegrationTest {
       Invocation doctor = Invocation.of("doctor --origin " + redis.uri());
       assertThat(doctor.status()).isEqualTo(1);
       assertThat(doctor.out()).containsPattern("directory +NO .* has no command eval");
-      assertThat(Invocation.of("doctor --features copies --origin " + redis.uri()).status()).isZero();
+      assertThat(Invocation.of("doctor --features copies --origin " + redis.uri()).status())
+          .isZero();
     }
   }
 
@@ -194,7 +195,8 @@ class DoctorIntegrationTest {
       assertThat(sdk.leaderboard("shop:board").top(1)).hasSize(1);
 
       plain.call("AUTH", "app", "secret");
-      for (String command : List.of("HGETALL shop:votes", "HGET shop:votes yes", "GET shop:views")) {
+      for (String command :
+          List.of("HGETALL shop:votes", "HGET shop:votes yes", "GET shop:views")) {
         assertRelieved(node, plain, command, "copy_hits_total");
       }
       assertRelieved(node, plain, "INCRBY shop:count 1", "combined_writes_total");
@@ -237,7 +239,8 @@ class DoctorIntegrationTest {
       setUser(server, "node", "reset on >secret " + printed.getString("nodeAcl"));
       setUser(server, "app", "reset on >secret " + printed.getString("clientAcl"));
     }
-    Invocation again = Invocation.of("doctor --origin " + asNode(servers.get(0)) + CLIENT + options);
+    Invocation again =
+        Invocation.of("doctor --origin " + asNode(servers.get(0)) + CLIENT + options);
     assertThat(again.status()).as(again.toString()).isZero();
     servers.forEach(server -> call(server, "ACL LOG RESET"));
     return printed;

@@ -93,7 +93,8 @@ public record Replay(
       String next =
           isCounter
               ? Long.toString(version)
-              : Exchange.value(key, version, bytes == Request.UNKNOWN ? DEFAULT_VALUE_BYTES : bytes);
+              : Exchange.value(
+                  key, version, bytes == Request.UNKNOWN ? DEFAULT_VALUE_BYTES : bytes);
       store(next);
       return Exchange.set(key, next);
     }
