@@ -17,6 +17,7 @@
     <module>cache-node</module>
     <module>client-sdk</module>
     <module>local-tier</module>
+    <module>assess</module>
     <module>cli</module>
     <module>bench</module>
     <module>spring-boot-starter</module>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.heatsink</groupId>
         <artifactId>heatsink-cache-node</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.heatsink</groupId>
+        <artifactId>heatsink-assess</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

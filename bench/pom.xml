@@ -22,14 +22,8 @@
       <artifactId>jackson-databind</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-csv</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.22.0</version>
+      <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-assess</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.heatsink</groupId>

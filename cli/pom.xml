@@ -15,6 +15,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-assess</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.heatsink</groupId>
       <artifactId>heatsink-cache-node</artifactId>
     </dependency>
     <dependency>

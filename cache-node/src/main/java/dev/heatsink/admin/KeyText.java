@@ -12,12 +12,12 @@ import java.util.HexFormat;
  * Shows a key, which is any bytes, as text that is safe to print and tells it from every other key.
  * What is not printable UTF-8 appears as {@code \xNN}, and a backslash is doubled.
  */
-final class KeyText {
+public final class KeyText {
   private static final HexFormat ESCAPED = HexFormat.of().withPrefix("\\x");
 
   private KeyText() {}
 
-  static String of(byte[] key) {
+  public static String of(byte[] key) {
     Charset charset = ByteBufUtil.isText(Unpooled.wrappedBuffer(key), UTF_8) ? UTF_8 : ISO_8859_1;
     StringBuilder text = new StringBuilder();
     for (int letter : new String(key, charset).codePoints().toArray()) {

@@ -18,6 +18,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DrainCommand.class,
       SaltCommand.class,
       FoldCommand.class,
+      AnalyzeCommand.class,
+      DoctorCommand.class,
       DemoCommand.class
     })
 public final class Main {

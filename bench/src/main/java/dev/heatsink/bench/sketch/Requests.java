@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 
 import com.clearspring.analytics.stream.StreamSummary;
-import dev.heatsink.bench.trace.Trace;
 import dev.heatsink.sketch.HeavyHitter;
 import dev.heatsink.sketch.HeavyHitters;
+import dev.heatsink.trace.Trace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

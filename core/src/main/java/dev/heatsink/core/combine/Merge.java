@@ -19,7 +19,7 @@ public enum Merge {
   private static final long SMALL = Integer.MAX_VALUE;
 
   /** Returns whether the command has a form that is valid and can be combined. */
-  boolean fits(Command command) {
+  public boolean fits(Command command) {
     int count = command.count();
     return switch (this) {
       case INCR, DECR -> count == 2;

@@ -7,7 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** Splits an inline command into words, with Redis's quotes and escapes. */
-final class InlineWords {
+public final class InlineWords {
   private static final String SPACES = " \t\r\n\f\013";
   private static final String WORD_ENDS = " \t\r\n";
 
@@ -18,7 +18,7 @@ final class InlineWords {
     this.line = line;
   }
 
-  static List<String> split(byte[] data, int from, int to) {
+  public static List<String> split(byte[] data, int from, int to) {
     return new InlineWords(new String(data, from, to - from, ISO_8859_1)).words();
   }
 
