@@ -196,7 +196,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public @Nullable String adminToken() {
-    return null; // the setting admin-token
+    return settings.security.admin().token();
   }
 
   @Override

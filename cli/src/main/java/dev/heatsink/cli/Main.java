@@ -23,6 +23,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RulesCommand.class,
       RuleCommand.class,
       MoveCommand.class,
+      AnalyzeCommand.class,
+      DoctorCommand.class,
       DemoCommand.class
     })
 public final class Main {

@@ -61,7 +61,6 @@ public final class Dialer implements AutoCloseable {
   private final RedisClient client;
   private final IdentityHashMap<Object, Channel> channelsByEndpoint = new IdentityHashMap<>();
   private final Map<Address, Outage> outages = new HashMap<>();
-  private Consumer<Channel> channelListener = channel -> {};
 
   /** Makes a dialer that takes only the TLS settings from {@code tls}. */
   public Dialer(Loop loop, RedisURI tls, Duration timeout) {
@@ -94,11 +93,6 @@ public final class Dialer implements AutoCloseable {
                     .tcpUserTimeout(UNACKNOWLEDGED)
                     .build())
             .build());
-  }
-
-  /** Sets who sees each new link's channel, once the link is made and before its handshake. */
-  public void onChannel(Consumer<Channel> listener) {
-    channelListener = listener;
   }
 
   /** Completes on the loop, or fails there with a {@link LinkException}. */
@@ -159,7 +153,6 @@ public final class Dialer implements AutoCloseable {
             connection.closeAsync();
           }
         });
-    channelListener.accept(channel);
     return link;
   }
 
