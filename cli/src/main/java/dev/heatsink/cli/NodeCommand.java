@@ -3,25 +3,38 @@ package dev.heatsink.cli;
 import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /**
  * Runs a node until it has drained, as SIGTERM makes it. The defaults are those of {@link
  * NodeSettings}.
  */
-@Command(name = "node", description = "Run a cache node in front of Redis.", sortOptions = false)
+@Command(
+    name = "node",
+    description = "Run a cache node in front of Redis.",
+    footer = {
+      "%nEach option is also a variable, such as HEATSINK_ADMIN_PORT, and a key of the --config",
+      "file, such as admin-port. An option beats a variable, and a variable beats the file."
+    },
+    modelTransformer = SecretFiles.class,
+    sortOptions = false)
 final class NodeCommand implements Callable<Integer> {
   @Spec
   @SuppressWarnings("NullAway.Init") // picocli sets it
   CommandSpec spec;
+
+  @Option(names = Settings.CONFIG, paramLabel = "FILE", description = "Settings in YAML (none).")
+  @Nullable String config;
 
   @Option(
       names = "--origin",
@@ -30,6 +43,12 @@ final class NodeCommand implements Callable<Integer> {
           "redis://host:port (one Redis, or any member of a cluster), rediss://host:port,"
               + " redis-sentinel://host:port[,...]#name, or embedded (the default on loopback).")
   @Nullable String origin;
+
+  @Option(
+      names = "--origins",
+      paramLabel = "NAME=URI",
+      description = "A further origin, to which keys can be moved. Repeat it for several.")
+  List<String> origins = new ArrayList<>();
 
   @Option(names = "--bind", paramLabel = "ADDR", description = "Address for clients (127.0.0.1).")
   @Nullable String bind;
@@ -40,7 +59,7 @@ final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--admin-bind",
       paramLabel = "ADDR",
-      description = "Address of the admin port, which shows key names to anyone (127.0.0.1).")
+      description = "Address of the admin port (127.0.0.1).")
   @Nullable String adminBind;
 
   @Option(
@@ -113,7 +132,7 @@ final class NodeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Node node = Node.start(settings());
+    Node node = Node.start(settings(System.getenv()));
     Runtime.getRuntime().addShutdownHook(new Thread(node::drain));
     spec.commandLine()
         .getOut()
@@ -128,29 +147,40 @@ final class NodeCommand implements Callable<Integer> {
     return 0;
   }
 
-  NodeSettings settings() {
+  /** Joins the options that were parsed with the variables and the settings file. */
+  NodeSettings settings(Map<String, String> environment) {
+    return Settings.resolve(spec, environment, NodeCommand::new, NodeCommand::build);
+  }
+
+  private NodeSettings build() {
     NodeSettings.Builder builder = NodeSettings.builder().allowPasswordless(allowPasswordless);
-    set("--origin", origin, builder::origin);
-    set("--bind", bind, builder::bind);
-    set("--port", port, builder::port);
-    set("--admin-bind", adminBind, builder::adminBind);
-    set("--admin-port", adminPort, builder::adminPort);
-    set("--cluster-port", clusterPort, builder::clusterPort);
-    set("--tier", tier, builder::tier);
-    set("--advertise", advertise, builder::advertise);
-    set("--zone", zone, builder::zone);
-    set("--weight", weight, builder::weight);
-    set("--threads", threads, builder::threads);
-    set("--copy-memory", copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
-    set(
-        "--origin-timeout",
-        originTimeout,
-        time -> builder.originTimeout(Quantities.duration(time)));
-    maxStaleness.forEach(rule -> set("--max-staleness", rule, same -> addBound(builder, rule)));
-    try {
-      return builder.build();
-    } catch (IllegalArgumentException invalid) {
-      throw new ParameterException(spec.commandLine(), invalid.getMessage());
+    set(origin, builder::origin);
+    addOrigins(builder);
+    set(bind, builder::bind);
+    set(port, builder::port);
+    set(adminBind, builder::adminBind);
+    set(adminPort, builder::adminPort);
+    set(clusterPort, builder::clusterPort);
+    set(tier, builder::tier);
+    set(advertise, builder::advertise);
+    set(zone, builder::zone);
+    set(weight, builder::weight);
+    set(threads, builder::threads);
+    set(copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
+    set(originTimeout, time -> builder.originTimeout(Quantities.duration(time)));
+    maxStaleness.forEach(rule -> addBound(builder, rule));
+    return builder.build();
+  }
+
+  // A URI may hold '=' and a name may not, so the first one parts them.
+  private void addOrigins(NodeSettings.Builder builder) {
+    Set<String> names = new HashSet<>();
+    for (String entry : origins) {
+      String[] parts = entry.split("=", 2);
+      if (parts.length < 2 || !names.add(parts[0])) {
+        throw new IllegalArgumentException("each origin needs a name of its own, as in NAME=URI");
+      }
+      builder.origin(parts[0], parts[1]);
     }
   }
 
@@ -160,13 +190,9 @@ final class NodeCommand implements Callable<Integer> {
         rule.substring(0, Math.max(0, equals)), Quantities.duration(rule.substring(equals + 1)));
   }
 
-  private <T> void set(String option, @Nullable T value, Consumer<T> setter) {
-    try {
-      if (value != null) {
-        setter.accept(value);
-      }
-    } catch (IllegalArgumentException invalid) {
-      throw new ParameterException(spec.commandLine(), option + ": " + invalid.getMessage());
+  private static <T> void set(@Nullable T value, Consumer<T> setter) {
+    if (value != null) {
+      setter.accept(value);
     }
   }
 }

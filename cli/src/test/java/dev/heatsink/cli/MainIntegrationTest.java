@@ -49,11 +49,32 @@ class MainIntegrationTest {
         "--origin redis://:secret^@127.0.0.1 | %-encoded",
         "--origin redis://:secret@127.0.0.1:x | redis://",
         "--orign redis://:secret@127.0.0.1 | --origin",
+        "--admin-tokn secret | there is no option '--admin-tokn'",
+        "--prot=secret | there is no option '--prot'; the nearest is '--port'",
+        "--port 0 secret | an argument too many",
+        "--port --origin=secret | Expected parameter for option '--port'",
+        "--bind redis://:secret@[ | not a known address",
+        "--origins redis://:secret@127.0.0.1 | --origins: each origin needs a name",
+        "--origins redis://:secret=@127.0.0.1 | --origins: a name must have",
+        "--origins a=redis://a --origins a=redis://:secret@b | a name of its own",
+        "--origin-file redis://:secret@127.0.0.1 | --origin-file: there is no such file",
         "--bind 0.0.0.0 | needs an origin"
       })
   void misuseIsNamedWithoutQuotingPasswords(String options, String problem) {
     assertThat(run("node " + options)).isEqualTo(2);
     assertThat(output.toString()).contains(problem).doesNotContain("secret");
+  }
+
+  @Test
+  void aMisspeltCommandIsNamed() {
+    assertThat(run("stauts")).isEqualTo(2);
+    assertThat(output.toString()).contains("no command 'stauts'; the nearest is 'status'");
+  }
+
+  @Test
+  void theVersionNamesTheJava() {
+    assertThat(run("--version")).isZero();
+    assertThat(output.toString()).startsWith("heatsink ").contains("Java " + Runtime.version());
   }
 
   @Test

@@ -23,8 +23,9 @@ final class NodeProcess implements AutoCloseable {
     command.addAll(List.of("node", "--origin", origin, "--threads", "1"));
     command.addAll(List.of("--port", "" + port, "--admin-port", "" + adminPort));
     command.addAll(List.of(options));
-    process =
-        new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    builder.environment().keySet().removeIf(name -> name.startsWith(Setting.VARIABLE_PREFIX));
+    process = builder.redirectOutput(log.toFile()).start();
   }
 
   /** Returns the start of a command that runs a class in a small JVM. */
