@@ -4,14 +4,13 @@ import dev.heatsink.node.StartException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code heatsink} command. It exits with 0, with 1 on a failure, and with 2 on misuse. */
 @Command(
     name = "heatsink",
     description = "A cache tier in front of Redis that takes the heat of hot keys.",
+    versionProvider = Version.class,
     subcommands = {
       NodeCommand.class,
       StatusCommand.class,
@@ -28,6 +27,9 @@ public final class Main {
       description = "Show this help.")
   boolean help;
 
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean version;
+
   private Main() {}
 
   public static void main(String[] arguments) {
@@ -38,7 +40,8 @@ public final class Main {
     return new CommandLine(new Main())
         .setExpandAtFiles(false)
         .setUsageHelpWidth(100)
-        .setParameterExceptionHandler((misuse, arguments) -> explain(misuse))
+        .setParameterExceptionHandler(new Misuse())
+        .setDefaultValueProvider(new Variables(System.getenv()))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
               if (!(failure instanceof StartException || failure instanceof AdminClient.Failure)) {
@@ -47,15 +50,5 @@ public final class Main {
               command.getErr().println("heatsink: " + failure.getMessage());
               return CommandLine.ExitCode.SOFTWARE;
             });
-  }
-
-  private static int explain(ParameterException misuse) {
-    CommandLine command = misuse.getCommandLine();
-    // picocli quotes stray arguments, and one may be a URI with a password.
-    String message = String.valueOf(misuse.getMessage()).replaceAll("//\\S*@", "//***@");
-    command.getErr().println("heatsink: " + message);
-    UnmatchedArgumentException.printSuggestions(misuse, command.getErr());
-    command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return CommandLine.ExitCode.USAGE;
   }
 }
