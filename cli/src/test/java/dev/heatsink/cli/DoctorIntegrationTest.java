@@ -14,6 +14,7 @@ import dev.heatsink.doctor.Doctor;
 import dev.heatsink.doctor.Feature;
 import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
+import dev.heatsink.node.Security;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
@@ -103,7 +104,7 @@ class DoctorIntegrationTest {
         String ofClient = client.get(i % client.size());
         setUser(redis, "node", "reset on >secret " + without(node, ofNode));
         setUser(redis, "app", "reset on >secret " + without(client, ofClient));
-        Diagnosis found = Doctor.examine(question);
+        Diagnosis found = Doctor.examine(question, Security.builder().build());
         assertThat(found.ok()).isFalse();
         assertThat(found.features().stream().flatMap(feature -> feature.nodeLacks().stream()))
             .contains(ofNode)
