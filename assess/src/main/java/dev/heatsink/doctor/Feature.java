@@ -25,6 +25,8 @@ public enum Feature {
   SALTS(
       node(RESERVED, "eval evalsha hget hset hdel pexpire hvals hgetall hincrby del persist pttl"),
       node(APPLICATION, "type get pttl incrby hincrby zincrby")),
+  /** Keeps a denied command from folding a salt or pausing copies. */
+  VETTING(node(NONE, "acl|dryrun")),
   SDK_CACHES(client(APPLICATION, "get mget set del scan unlink")),
   SDK_LOADERS(client(APPLICATION, "get set del eval evalsha hget hset pexpire")),
   SDK_COUNTERS(client(APPLICATION, "incrby get del pexpire pttl hincrby hget hgetall")),

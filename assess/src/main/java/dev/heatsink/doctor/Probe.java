@@ -20,6 +20,7 @@ record Probe(List<String> words, String expected) {
   private static final Pattern CONTAINER = Pattern.compile("acl|client|cluster|memory");
   private static final Map<String, Probe> BY_COMMAND =
       """
+      acl dryrun NONCE ping > not found
       acl list
       asking
       client caching NONCE > tracking mode

@@ -45,8 +45,12 @@ final class Metrics {
         .description("Slots that this node saw change their owner")
         .register(registry);
     gauge("rules.version", "The rules' version", status -> (double) status.rules().version());
-    gauge("rules.up", "1 if no key is refused for lack of rules", s -> s.rules().problem() == null ? 1 : 0);
-    FunctionCounter.builder("heatsink.move.stray.writes", node, s -> (double) s.moves().strayWrites())
+    gauge(
+        "rules.up",
+        "1 if no key is refused for lack of rules",
+        s -> s.rules().problem() == null ? 1 : 0);
+    FunctionCounter.builder(
+            "heatsink.move.stray.writes", node, s -> (double) s.moves().strayWrites())
         .description("Writes that went straight to the old origin of moved keys")
         .register(registry);
     new TrafficMetrics(registry.getPrometheusRegistry(), node, recorder).register();

@@ -32,7 +32,8 @@ public record OriginVisit(
    *
    * @throws java.util.concurrent.CompletionException if the work fails
    */
-  public static <T> T run(OriginUri uri, Security security, Function<OriginVisit, CompletableFuture<T>> work) {
+  public static <T> T run(
+      OriginUri uri, Security security, Function<OriginVisit, CompletableFuture<T>> work) {
     security.checkFits(uri, List.of());
     Vertx vertx = Node.newVertx(1);
     Loop loop = new Loop(RespServer.loopOf(vertx.getOrCreateContext()));

@@ -7,17 +7,17 @@ import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.copy.Staleness;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
-import dev.heatsink.core.resp.Key;
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.resp.Key;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.Origins;
-import dev.heatsink.rules.Warden;
 import dev.heatsink.origin.Referee;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Protocol;
 import dev.heatsink.salt.Salts;
@@ -111,8 +111,20 @@ final class Worker extends VerticleBase {
     Adder adder = new Adder(loop, salts, protocol, courier);
     Sessions sessions =
         new Sessions(
-            loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder,
-            board, new Referee(loop, courier), null);
+            loop,
+            commands,
+            realms,
+            warden,
+            warmth,
+            heat,
+            pause,
+            memory,
+            salts,
+            settler,
+            adder,
+            board,
+            new Referee(loop, courier),
+            null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
     vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());

@@ -105,7 +105,7 @@ public final class Origin {
               .thenCompose(
                   handshake -> {
                     origins.commands.learnFrom(handshake.link());
-name(handshake.link());
+                    name(handshake.link());
                     return SharedLink.open(loop, handshake, identity.user(), origins.copyPolicy);
                   });
       shared.put(identity, link);

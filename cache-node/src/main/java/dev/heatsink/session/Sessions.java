@@ -6,8 +6,8 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.Origins;
-import dev.heatsink.rules.Warden;
 import dev.heatsink.origin.Referee;
+import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Settler;
@@ -54,8 +54,7 @@ public record Sessions(
   public Sessions onClusterPort(Supplier<ClusterView> view) {
     return new Sessions(
         loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder, board,
-referee,
-        view);
+        referee, view);
   }
 
   /** Starts a session for a new client. */

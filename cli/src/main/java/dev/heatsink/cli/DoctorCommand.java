@@ -88,14 +88,14 @@ final class DoctorCommand implements Callable<Integer> {
   }
 
   private Doctor.Question question() {
-      if (origin.equals("embedded")) {
-        throw new IllegalArgumentException("the embedded origin has no users; give a redis:// URI");
-      }
-      List<Feature> features = new ArrayList<>(only.isEmpty() ? Feature.usual() : Feature.basic());
-      only.forEach(name -> features.add(Feature.named(name)));
-      with.forEach(name -> features.add(Feature.named(name)));
-      return new Doctor.Question(
-          OriginUri.parse(origin), client(), prefixes.isEmpty() ? List.of("") : prefixes, features);
+    if (origin.equals("embedded")) {
+      throw new IllegalArgumentException("the embedded origin has no users; give a redis:// URI");
+    }
+    List<Feature> features = new ArrayList<>(only.isEmpty() ? Feature.usual() : Feature.basic());
+    only.forEach(name -> features.add(Feature.named(name)));
+    with.forEach(name -> features.add(Feature.named(name)));
+    return new Doctor.Question(
+        OriginUri.parse(origin), client(), prefixes.isEmpty() ? List.of("") : prefixes, features);
   }
 
   private List<String> client() {
