@@ -4,14 +4,19 @@ import dev.heatsink.bench.ring.RingCommand;
 import dev.heatsink.bench.sdk.SdkCommand;
 import dev.heatsink.bench.sketch.SketchComparison;
 import dev.heatsink.bench.testbed.Program;
+import dev.heatsink.bench.testbed.Server;
 import dev.heatsink.bench.testbed.Testbed;
 import dev.heatsink.bench.trace.Replay;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,10 +36,26 @@ import picocli.CommandLine.ParseResult;
       TierCommand.class
     })
 public final class Bench implements Runnable {
-  private static final Duration WARM_UP = Duration.ofSeconds(20);
+  @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row (default: 5).")
+  private int rounds = 5;
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row (default: 7).")
-  private int rounds = 7;
+  @Option(
+      names = "--redis",
+      paramLabel = "PROGRAM",
+      description = "Another Redis or Valkey to compare with. The fastest counts, row by row.")
+  private List<String> otherRedis = new ArrayList<>();
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "LAUNCHER",
+      description = "The heatsink command of another build, to compare with as well.")
+  private @Nullable String baseline;
+
+  @Option(
+      names = "--page",
+      paramLabel = "FILE",
+      description = "Replace the figures and charts of this page, such as docs/benchmarks.md.")
+  private @Nullable Path pageFile;
 
   @Option(
       names = "--only",
@@ -42,7 +63,7 @@ public final class Bench implements Runnable {
       arity = "1..*",
       split = ",",
       completionCandidates = Rows.class,
-      description = "Run only these rows; put -- before any trace: ${COMPLETION-CANDIDATES}.")
+      description = "Run only these rows, where * is anything; put -- before any trace: ${COMPLETION-CANDIDATES}.")
   private List<String> only = new ArrayList<>();
 
   @Parameters(paramLabel = "TRACE", description = "A trace to replay as well.")
@@ -58,32 +79,47 @@ public final class Bench implements Runnable {
     if (rounds < 1) {
       throw new IllegalArgumentException("--rounds must be at least 1");
     }
-    List<Row> rows = only.isEmpty() ? Rows.ALL : Rows.named(only);
-    Program.require(Program.REDIS, Program.TWEMPROXY, Program.TASKSET, Program.LAUNCHER);
+    Page page = pageFile == null ? null : new Page(pageFile);
+    List<Program> redis =
+        Stream.concat(Stream.of(Program.REDIS), otherRedis.stream().map(Program::named)).toList();
+    redis.forEach(Program::require);
+    Program.require(Program.TWEMPROXY, Program.TASKSET, Program.LAUNCHER);
     List<Replay> replays = traces.stream().map(Replay::of).toList();
+    List<Row> rows = only.isEmpty() ? Rows.all(replays) : Rows.named(Rows.all(replays), only);
 
     Report report = new Report();
+    String preface;
     try {
-      measure(rows, report);
-      replays.forEach(replay -> ReplayCommand.measure(replay, report));
+      try (Testbed testbed =
+          new Testbed(
+              new Testbed.Options(
+                  rounds, redis, baseline == null ? null : Program.named(baseline)))) {
+        preface = testbed.describe();
+        measure(testbed, rows, report);
+      }
+      if (only.isEmpty()) {
+        replays.forEach(replay -> ReplayCommand.measure(replay, report));
+      }
+      report.listShortfalls();
     } finally {
       report.print(System.out);
     }
+    if (page != null) {
+      page.write(preface, report);
+    }
   }
 
-  private void measure(List<Row> rows, Report report) {
-    System.err.println("Starting the servers and warming the node up");
-    try (Testbed testbed = new Testbed(rounds)) {
-      // Repeated, because a later workload makes the JVM discard code compiled for an earlier one.
-      long end = System.nanoTime() + WARM_UP.toNanos();
-      do {
-        rows.forEach(row -> row.warmUp(testbed));
-      } while (System.nanoTime() < end);
-      testbed.pin();
-      for (Row row : rows) {
-        System.err.println("Measuring " + row.name());
-        row.measure(testbed, report);
-      }
+  private static void measure(Testbed testbed, List<Row> rows, Report report) {
+    long start = System.nanoTime();
+    System.err.println("Warming the node up");
+    rows.forEach(row -> row.rehearse(testbed));
+    for (int i = 0; i < rows.size(); i++) {
+      Set<Server> needed = EnumSet.of(Server.BASELINE);
+      rows.subList(i, rows.size()).forEach(row -> needed.addAll(row.servers()));
+      testbed.keepOnly(needed);
+      long seconds = Duration.ofNanos(System.nanoTime() - start).toSeconds();
+      System.err.printf("%4d s: %s%n", seconds, rows.get(i).name());
+      rows.get(i).measure(testbed, report);
     }
   }
 

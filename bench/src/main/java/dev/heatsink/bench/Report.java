@@ -7,12 +7,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Markdown tables, filled a line at a time. */
 final class Report {
   /** A line of a table. All lines of one table name the same columns. */
   static final class Line {
     private final Map<String, String> cells = new LinkedHashMap<>();
+    private Target target = Target.NONE;
+    private @Nullable Samples samples;
+    private Chart.@Nullable Bar bar;
 
     Line put(String column, String text) {
       cells.put(column, text.replace("|", "\\|"));
@@ -21,11 +28,31 @@ final class Report {
 
     /** Adds the columns that hold a figure against its target. */
     Line judge(Target target, Samples samples, int decimals, String unit) {
+      this.target = target;
+      this.samples = samples;
       boolean targeted = !target.equals(Target.NONE);
       return put("Target", targeted ? target.text() + unit : "")
           .put("Median", number(samples.median(), decimals) + unit)
           .put("Spread", number(samples.min(), decimals) + " to " + number(samples.max(), decimals))
           .put("Result", targeted ? target.verdict(samples) : "");
+    }
+
+    /** Marks the figure as a ratio to a peer's, and as a loss unless it is {@code level}. */
+    void compare(String label, Target level) {
+      Samples ratios = Objects.requireNonNull(samples);
+      bar = new Chart.Bar(label, ratios, target, !level.isMetBy(ratios.median()));
+    }
+
+    private boolean isLost() {
+      return bar != null && bar.lost();
+    }
+
+    private boolean isMissed() {
+      return samples != null && !target.isMetBy(samples.median());
+    }
+
+    private String cell(String column) {
+      return cells.getOrDefault(column, "");
     }
   }
 
@@ -46,18 +73,43 @@ final class Report {
     return line;
   }
 
+  /** Adds a table of the lines in which a peer is better or a target is missed. */
+  void listShortfalls() {
+    List<Line> shortfalls =
+        tables.values().stream()
+            .flatMap(List::stream)
+            .filter(line -> line.isLost() || line.isMissed())
+            .toList();
+    for (Line line : shortfalls) {
+      line("Where Heatsink loses, or misses a target")
+          .put("Row", line.bar == null ? line.cell("Row") : line.bar.label())
+          .put("Median", line.cell("Median"))
+          .put("Target", line.cell("Target"))
+          .put("Result", line.isLost() ? "**the peer is better**" : "short of the target");
+    }
+  }
+
   void print(PrintStream out) {
+    out.print(markdown((title, bars) -> ""));
+  }
+
+  /** Returns the tables. One with several ratios follows the text that {@code chart} gives. */
+  String markdown(BiFunction<String, List<Chart.Bar>, String> chart) {
+    StringBuilder text = new StringBuilder();
     tables.forEach(
         (title, lines) -> {
           List<String> columns = List.copyOf(lines.get(0).cells.keySet());
-          out.printf("%n### %s%n%n", title);
-          out.println(markdown(columns));
-          out.println(markdown(Collections.nCopies(columns.size(), "---")));
-          lines.forEach(line -> out.println(markdown(line.cells.values())));
+          List<Chart.Bar> bars =
+              lines.stream().flatMap(line -> Stream.ofNullable(line.bar)).toList();
+          text.append("\n### ").append(title).append("\n\n");
+          text.append(bars.size() > 1 ? chart.apply(title, bars) : "");
+          text.append(row(columns)).append(row(Collections.nCopies(columns.size(), "---")));
+          lines.forEach(line -> text.append(row(line.cells.values())));
         });
+    return text.toString();
   }
 
-  private static String markdown(Iterable<String> cells) {
-    return "| " + String.join(" | ", cells) + " |";
+  private static String row(Iterable<String> cells) {
+    return "| " + String.join(" | ", cells) + " |\n";
   }
 }

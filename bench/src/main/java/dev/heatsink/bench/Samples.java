@@ -2,11 +2,18 @@ package dev.heatsink.bench;
 
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** One figure from each round, lowest first. */
 record Samples(List<Double> sorted) {
   static <T> Samples of(List<T> rounds, Function<T, Double> figure) {
     return new Samples(rounds.stream().map(figure).sorted().toList());
+  }
+
+  /** Divides the figures of one server by those of another, round by round. */
+  static <T> Samples ratios(List<T> ours, List<T> theirs, Function<T, Double> figure) {
+    List<Integer> rounds = IntStream.range(0, ours.size()).boxed().toList();
+    return of(rounds, i -> figure.apply(ours.get(i)) / figure.apply(theirs.get(i)));
   }
 
   double median() {

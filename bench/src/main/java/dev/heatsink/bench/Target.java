@@ -1,24 +1,33 @@
 package dev.heatsink.bench;
 
-import java.util.function.DoublePredicate;
+import java.math.BigDecimal;
 
 /** A bound that a figure should keep. */
-record Target(String text, DoublePredicate isMetBy) {
-  static final Target NONE = new Target("", figure -> true);
+record Target(double bound, boolean isFloor) {
+  static final Target NONE = new Target(Double.NEGATIVE_INFINITY, true);
 
-  static Target atLeast(int bound) {
-    return new Target("at least " + bound, figure -> figure >= bound);
+  static Target atLeast(double bound) {
+    return new Target(bound, true);
   }
 
-  static Target atMost(int bound) {
-    return new Target("at most " + bound, figure -> figure <= bound);
+  static Target atMost(double bound) {
+    return new Target(bound, false);
+  }
+
+  String text() {
+    return (isFloor ? "at least " : "at most ")
+        + BigDecimal.valueOf(bound).stripTrailingZeros().toPlainString();
+  }
+
+  boolean isMetBy(double figure) {
+    return isFloor ? figure >= bound : figure <= bound;
   }
 
   /** Judges by the median, and says so if a single round would have been judged otherwise. */
   String verdict(Samples samples) {
-    if (!isMetBy.test(samples.median())) {
+    if (!isMetBy(samples.median())) {
       return "**missed**";
     }
-    return samples.sorted().stream().allMatch(isMetBy::test) ? "met" : "met, not in every round";
+    return samples.sorted().stream().allMatch(this::isMetBy) ? "met" : "met, not in every round";
   }
 }

@@ -1,51 +1,108 @@
 package dev.heatsink.bench;
 
 import static dev.heatsink.bench.Report.number;
-import static java.util.Objects.requireNonNull;
 
-import dev.heatsink.bench.load.Workload;
+import dev.heatsink.bench.load.Work;
+import dev.heatsink.bench.testbed.Instance;
 import dev.heatsink.bench.testbed.Round;
 import dev.heatsink.bench.testbed.Server;
 import dev.heatsink.bench.testbed.Testbed;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The node's requests per CPU second, as a multiple of those of the first of its peers. */
-record Throughput(String name, Workload workload, Target target, List<Server> peers)
+/**
+ * A node's requests per CPU second, as a multiple of those of each peer.
+ *
+ * @param origin the bound on the commands that reach the origin, in percent of the requests
+ */
+record Throughput(
+    String table, String name, Work work, Server node, List<Peer> peers, Target origin)
     implements Row {
-  Throughput(String name, Workload workload, Target target, Server... peers) {
-    this(name, workload, target, List.of(peers));
+  private record Peer(Server server, Target target) {}
+
+  Throughput(String table, String name, Work work) {
+    this(table, name, work, Server.HEATSINK, List.of(), Target.NONE);
+  }
+
+  Throughput on(Server other) {
+    return new Throughput(table, name, work, other, peers, origin);
+  }
+
+  Throughput against(Server peer, Target target) {
+    List<Peer> more = Stream.concat(peers.stream(), Stream.of(new Peer(peer, target))).toList();
+    return new Throughput(table, name, work, node, more, origin);
+  }
+
+  Throughput withOrigin(Target target) {
+    return new Throughput(table, name, work, node, peers, target);
+  }
+
+  @Override
+  public List<Server> servers() {
+    return Stream.concat(Stream.of(node), peers.stream().map(Peer::server)).toList();
+  }
+
+  @Override
+  public void rehearse(Testbed testbed) {
+    if (node == Server.HEATSINK && !peers.isEmpty()) {
+      testbed.rehearse(work, node);
+      if (testbed.options().baseline() != null) {
+        testbed.rehearse(work, Server.BASELINE);
+      }
+    }
   }
 
   @Override
   public void measure(Testbed testbed, Report report) {
-    List<Server> servers = Stream.concat(Stream.of(Server.HEATSINK), peers.stream()).toList();
-    Map<Server, List<Round>> rounds = testbed.measure(workload, servers);
-    List<Round> node = requireNonNull(rounds.get(Server.HEATSINK));
-    List<Round> peer = requireNonNull(rounds.get(peers.get(0)));
-    Samples ratios =
-        Samples.of(
-            IntStream.range(0, node.size()).boxed().toList(),
-            i -> node.get(i).millionsPerCpuSecond() / peer.get(i).millionsPerCpuSecond());
+    boolean withBaseline = node == Server.HEATSINK && testbed.options().baseline() != null;
+    (withBaseline ? against(Server.BASELINE, Target.NONE) : this).compare(testbed, report);
+  }
 
-    Report.Line line =
-        report
-            .line("Millions of requests per server CPU second (and how busy the server was)")
-            .put("Row", name);
-    for (Server server : Server.values()) {
-      List<Round> its = rounds.get(server);
-      line.put(server.toString(), its == null ? "" : summary(its));
+  private void compare(Testbed testbed, Report report) {
+    List<Instance> all = new ArrayList<>();
+    servers().forEach(server -> all.addAll(testbed.instances(server)));
+    List<List<Round>> rounds = testbed.measure(work, all);
+    List<Round> ours = rounds.get(0);
+    Samples originShare = Samples.of(ours, Round::originPercent);
+    for (Peer peer : peers) {
+      Instance fastest =
+          testbed.instances(peer.server).stream()
+              .max(Comparator.comparingDouble(one -> speed(rounds.get(all.indexOf(one)))))
+              .orElseThrow();
+      List<Round> theirs = rounds.get(all.indexOf(fastest));
+      Samples ratios = Samples.ratios(ours, theirs, Round::perCpuSecond);
+      Report.Line line =
+          report
+              .line(table)
+              .put("Row", name)
+              .put("Heatsink", summary(ours))
+              .put("Peer", fastest.name())
+              .put("Its figure", summary(theirs))
+              .judge(peer.target, ratios, 2, "×")
+              .put("Origin commands", number(originShare.median(), 1) + "%");
+      if (fastest.node() == null) {
+        line.compare(name + " / " + fastest.name(), Target.atLeast(1));
+      }
     }
-    line.judge(target, ratios, 2, "x " + peers.get(0))
-        .put("Origin commands", number(Samples.of(node, Round::originPercent).median(), 1) + "%");
+    if (peers.isEmpty() || !origin.equals(Target.NONE)) {
+      report
+          .line("Origin commands as a share of requests")
+          .put("Row", name)
+          .judge(origin, originShare, 2, "%");
+    }
+  }
+
+  private static double speed(List<Round> rounds) {
+    return Samples.of(rounds, Round::perCpuSecond).median();
   }
 
   private static String summary(List<Round> rounds) {
+    double thousands = speed(rounds) / 1e3;
     return "%s (%s%%)"
         .formatted(
-            number(Samples.of(rounds, Round::millionsPerCpuSecond).median(), 3),
+            number(thousands, thousands < 100 ? 1 : 0),
             number(Samples.of(rounds, Round::busyPercent).median(), 0));
   }
 }

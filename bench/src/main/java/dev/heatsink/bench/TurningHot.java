@@ -6,7 +6,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
 import dev.heatsink.bench.load.Shape;
-import dev.heatsink.bench.load.Workload;
+import dev.heatsink.bench.load.Work;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Server;
@@ -16,14 +16,19 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
+import java.util.function.Function;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.heatsink.bench.testbed.Drive;
 
 /**
  * How soon the node reacts when a key that nobody has read is read as fast as {@code readers} can,
- * while {@code workload} goes on in the background. Each round takes a fresh key.
+ * while {@code work} goes on in the background. Each round takes a fresh key.
  */
-record TurningHot(String name, Workload workload, Shape readers, Target reads, Target millis)
+record TurningHot(String name, Work work, Shape readers, Target reads, Target millis)
     implements Row {
+  static final String TABLE = "A key that turns hot";
+
   /** Shorter than the second after which a node fetches a copy again. */
   private static final Duration HEAT = Duration.ofMillis(300);
 
@@ -35,14 +40,19 @@ record TurningHot(String name, Workload workload, Shape readers, Target reads, T
   private record Reaction(double originReads, double millisUntilListed) {}
 
   @Override
-  public void warmUp(Testbed testbed) {
-    react(testbed, name + ":warm-up");
+  public List<Server> servers() {
+    return List.of(Server.HEATSINK);
   }
 
   @Override
   public void measure(Testbed testbed, Report report) {
-    List<Reaction> reactions =
-        IntStream.range(0, testbed.rounds()).mapToObj(i -> react(testbed, name + ":" + i)).toList();
+    List<Reaction> reactions;
+    try (Drive drive = Drive.of(work, testbed.instance(Server.HEATSINK))) {
+      AtomicInteger keys = new AtomicInteger();
+      Function<Drive, Reaction> turn = its -> react(its, name + ":" + keys.incrementAndGet());
+      testbed.warmUp(drive.server(), () -> react(drive, name + ":" + keys.incrementAndGet()));
+      reactions = testbed.interleave(List.of(drive), turn).get(0);
+    }
     line(report, "its reads at the origin")
         .judge(reads, Samples.of(reactions, Reaction::originReads), 0, "");
     line(report, "time until listed as pinned")
@@ -50,16 +60,16 @@ record TurningHot(String name, Workload workload, Shape readers, Target reads, T
   }
 
   private Report.Line line(Report report, String figure) {
-    return report.line("A key that turns hot").put("Row", name).put("Figure", figure);
+    return report.line(TABLE).put("Row", name).put("Figure", figure);
   }
 
-  private Reaction react(Testbed testbed, String key) {
-    Node node = testbed.node();
-    Origin origin = testbed.originOfNode();
+  private Reaction react(Drive drive, String key) {
+    Node node = Objects.requireNonNull(drive.server().node());
+    Origin origin = drive.server().origins().get(0);
+    LoadGenerator background = drive.generator();
     String value = Exchange.value(key, 0, VALUE_BYTES);
     origin.fill(List.of(Exchange.set(key, value)));
-    try (LoadGenerator background = testbed.connect(Server.HEATSINK, workload);
-        LoadGenerator hot =
+    try (LoadGenerator hot =
             new LoadGenerator(node.port(), readers, List.of(Exchange.get(key, value)))) {
       background.runFor(HEAD_START);
       CompletableFuture<Double> listed = new CompletableFuture<>();

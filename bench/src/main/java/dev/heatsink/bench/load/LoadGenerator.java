@@ -5,8 +5,8 @@ import java.io.UncheckedIOException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import org.HdrHistogram.Histogram;
 
 /**
  * Sends a script to a loopback port and checks every reply. It runs on the caller's thread, and
@@ -16,19 +16,18 @@ public final class LoadGenerator implements AutoCloseable {
   static final int SILENCE_MILLIS = 30_000;
 
   private final Selector selector;
-  private final List<Connection> connections = new ArrayList<>();
+  private final List<Connection> connections;
   private final byte[] scratch = new byte[256 * 1024];
+  private int subscribers;
 
-  /** Connects. The connections start at evenly spaced places in the script. */
   public LoadGenerator(int port, Shape shape, List<Exchange> script) {
-    Exchange[] exchanges = script.toArray(Exchange[]::new);
-    // An even stride keeps pairs of commands together.
-    int stride = (exchanges.length / shape.connections()) & ~1;
+    this(Endpoint.plain(port), shape, script);
+  }
+
+  LoadGenerator(Endpoint server, Shape shape, List<Exchange> script) {
     try {
       selector = Selector.open();
-      for (int i = 0; i < shape.connections(); i++) {
-        connections.add(new Connection(port, selector, shape, exchanges, i * stride));
-      }
+      connections = Connection.openAll(server, selector, shape, script);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -41,12 +40,33 @@ public final class LoadGenerator implements AutoCloseable {
     }
   }
 
+  /** Adds a subscriber, which must get {@code delivery} once for every request. */
+  void subscribe(Endpoint server, String channel, Exchange delivery) {
+    try {
+      Connection.subscribe(server, selector, channel, delivery);
+      subscribers++;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Sends one request at a time for this long, and returns the nanoseconds that they took. */
+  public Histogram timeEach(Duration duration) {
+    Histogram nanos = new Histogram(3);
+    long start = System.nanoTime();
+    for (long sent = start; sent - start < duration.toNanos(); sent = System.nanoTime()) {
+      run(1, Long.MAX_VALUE);
+      nanos.recordValue(System.nanoTime() - sent);
+    }
+    return nanos;
+  }
+
   /** Sends for this long, waits for the last replies, and returns how many there were in all. */
   public long runFor(Duration duration) {
     return run(Long.MAX_VALUE, duration.toNanos());
   }
 
-  /** Returns how many racing increments have been acknowledged so far. */
+  /** Returns how many increments have been acknowledged so far. */
   public long increments() {
     return connections.stream().mapToLong(Connection::increments).sum();
   }
@@ -55,19 +75,24 @@ public final class LoadGenerator implements AutoCloseable {
     long start = System.nanoTime();
     long sent = 0;
     long answered = 0;
+    long delivered = 0;
     try {
       for (Connection connection : connections) {
         sent += connection.send(maxRequests - sent);
       }
-      while (answered < sent) {
+      while (answered < sent || delivered < sent * subscribers) {
         if (selector.select(SILENCE_MILLIS) == 0) {
           throw new IllegalStateException("no reply for " + SILENCE_MILLIS + " ms");
         }
         boolean timeIsUp = System.nanoTime() - start > maxNanos;
         for (SelectionKey key : selector.selectedKeys()) {
           Connection connection = (Connection) key.attachment();
-          answered += connection.receive(scratch);
-          sent += connection.send(timeIsUp ? 0 : maxRequests - sent);
+          if (connection.isSubscriber()) {
+            delivered += connection.receive(scratch);
+          } else {
+            answered += connection.receive(scratch);
+            sent += connection.send(timeIsUp ? 0 : maxRequests - sent);
+          }
         }
         selector.selectedKeys().clear();
       }
@@ -79,12 +104,6 @@ public final class LoadGenerator implements AutoCloseable {
 
   @Override
   public void close() {
-    try (selector) {
-      for (SelectionKey key : selector.keys()) {
-        key.channel().close();
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Connection.closeAll(selector);
   }
 }

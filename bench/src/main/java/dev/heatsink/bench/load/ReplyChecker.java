@@ -30,9 +30,9 @@ final class ReplyChecker {
     for (int at = 0; at < length; ) {
       Exchange expected = script[position];
       at =
-          expected.isRacingIncrement()
-              ? matchCount(bytes, at, length)
-              : matchBytes(expected.reply, bytes, at, length);
+          expected.check == Exchange.Check.BYTES
+              ? matchBytes(expected.reply, bytes, at, length)
+              : matchCount(bytes, at, length);
       if (matchedBytes == 0) {
         replies++;
         position = position + 1 == script.length ? 0 : position + 1;
@@ -41,7 +41,7 @@ final class ReplyChecker {
     return replies;
   }
 
-  /** Returns how many racing increments have been acknowledged. */
+  /** Returns how many increments have been acknowledged. */
   long increments() {
     return increments;
   }
@@ -82,11 +82,15 @@ final class ReplyChecker {
   }
 
   private void endCount() {
-    if (count <= previousCount) {
-      throw wrong("a count above " + previousCount, Long.toString(count));
+    Exchange.Check check = script[position].check;
+    if (check != Exchange.Check.COUNT) {
+      long floor = check == Exchange.Check.RISING ? previousCount : 0;
+      if (count <= floor) {
+        throw wrong("a count above " + floor, Long.toString(count));
+      }
+      increments++;
+      previousCount = count;
     }
-    increments++;
-    previousCount = count;
     count = 0;
     countEnded = false;
     matchedBytes = 0;

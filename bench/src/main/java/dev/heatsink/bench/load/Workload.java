@@ -2,88 +2,105 @@ package dev.heatsink.bench.load;
 
 import dev.heatsink.testkit.RawClient;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/**
- * What to send, for which keys, and how. A SET writes the value that its key already has, so every
- * reply is known beforehand however the connections interleave.
- */
-public record Workload(Operation operation, Keys keys, Shape shape) {
+/** One operation on each key drawn. A SET writes the value that its key already has. */
+public record Workload(Operation operation, Keys keys, Shape shape) implements Work {
   /** What is done to each key drawn. */
   public enum Operation {
     GET,
     SET,
-    /** 95% GET and 5% SET. */
-    MIX,
     HGETALL,
+    /** The top 100 of a sorted set of 1,000, with their scores. */
+    ZRANGE,
     INCR,
     /** A rate limiter's pair of commands. */
     INCR_EXPIRE
   }
 
-  private static final double MIX_WRITE_SHARE = 0.05;
   private static final int HASH_FIELDS = 100;
-  private static final int DRAWS_PER_KEY = 4;
-  private static final int MIN_DRAWS = 1 << 16;
-  private static final long SEED = 1;
+  private static final int MEMBERS = 1_000;
+  private static final int TOP = 100;
 
-  /** Returns the commands that give an origin the data this workload expects. */
+  @Override
   public List<Exchange> fill() {
-    return IntStream.range(0, keys.count()).mapToObj(this::fill).toList();
-  }
-
-  private Exchange fill(int rank) {
     return switch (operation) {
-      case GET, SET, MIX -> Exchange.set(keys.name(rank), keys.value(rank));
-      case INCR, INCR_EXPIRE -> Exchange.set(keys.name(rank), "0");
-      case HGETALL -> {
-        List<String> command = new ArrayList<>(List.of("HMSET", keys.name(rank)));
-        command.addAll(fields(rank));
-        yield Exchange.of(command, "+OK\r\n");
-      }
+      case GET, SET -> keys.sets();
+      case INCR, INCR_EXPIRE -> each(rank -> Exchange.set(keys.name(rank), "0"));
+      case HGETALL -> each(rank -> Exchange.counting(command("HSET", rank, fields(rank))));
+      case ZRANGE -> each(rank -> Exchange.counting(command("ZADD", rank, scoredMembers(rank))));
     };
   }
 
-  /** Returns the requests to cycle through, the same ones on every call. */
+  @Override
   public List<Exchange> script() {
-    List<List<Exchange>> byRank = IntStream.range(0, keys.count()).mapToObj(this::choices).toList();
-    Zipf popularity = new Zipf(keys.count(), keys.skew());
-    SplittableRandom random = new SplittableRandom(SEED);
-    List<Exchange> script = new ArrayList<>();
-    for (int i = Math.max(MIN_DRAWS, DRAWS_PER_KEY * keys.count()); i > 0; i--) {
-      List<Exchange> choices = byRank.get(popularity.next(random));
-      if (operation == Operation.MIX) {
-        script.add(choices.get(random.nextDouble() < MIX_WRITE_SHARE ? 1 : 0));
-      } else {
-        script.addAll(choices);
-      }
-    }
-    return script;
+    List<Exchange> byRank =
+        switch (operation) {
+          case GET -> keys.gets();
+          case SET -> keys.sets();
+          case HGETALL -> each(this::hgetall);
+          case ZRANGE -> each(this::zrange);
+          case INCR, INCR_EXPIRE -> each(rank -> Exchange.racingIncrement(keys.name(rank)));
+        };
+    IntStream draws = Arrays.stream(keys.draws());
+    return operation == Operation.INCR_EXPIRE
+        ? draws.boxed().flatMap(rank -> Stream.of(byRank.get(rank), expire(rank))).toList()
+        : draws.mapToObj(byRank::get).toList();
   }
 
-  private List<Exchange> choices(int rank) {
-    String key = keys.name(rank);
+  @Override
+  public List<String> counters() {
     return switch (operation) {
-      case GET -> List.of(Exchange.get(key, keys.value(rank)));
-      case SET -> List.of(fill(rank));
-      case MIX -> List.of(Exchange.get(key, keys.value(rank)), fill(rank));
-      // Redis keeps a hash of up to 128 short fields in the order they were written.
-      case HGETALL -> List.of(Exchange.of(List.of("HGETALL", key), RawClient.encode(fields(rank))));
-      case INCR -> List.of(Exchange.racingIncrement(key));
-      case INCR_EXPIRE ->
-          List.of(
-              Exchange.racingIncrement(key), Exchange.of(List.of("EXPIRE", key, "3600"), ":1\r\n"));
+      case INCR, INCR_EXPIRE -> keys.names();
+      default -> List.of();
     };
+  }
+
+  private List<Exchange> each(IntFunction<Exchange> exchange) {
+    return keys.ranks().mapToObj(exchange).toList();
+  }
+
+  private List<String> command(String name, int rank, List<String> arguments) {
+    return Stream.concat(Stream.of(name, keys.name(rank)), arguments.stream()).toList();
+  }
+
+  private Exchange expire(int rank) {
+    return Exchange.of(command("EXPIRE", rank, List.of("3600")), ":1\r\n");
+  }
+
+  /** Redis keeps a hash of up to 128 short fields in the order they were written. */
+  private Exchange hgetall(int rank) {
+    return Exchange.of(command("HGETALL", rank, List.of()), RawClient.encode(fields(rank)));
+  }
+
+  private Exchange zrange(int rank) {
+    List<String> top = new ArrayList<>();
+    for (int score = MEMBERS - 1; score >= MEMBERS - TOP; score--) {
+      top.addAll(List.of(element(rank, score), Integer.toString(score)));
+    }
+    List<String> range = List.of("0", Integer.toString(TOP - 1), "REV", "WITHSCORES");
+    return Exchange.of(command("ZRANGE", rank, range), RawClient.encode(top));
   }
 
   private List<String> fields(int rank) {
-    List<String> fields = new ArrayList<>();
-    for (int i = 0; i < HASH_FIELDS; i++) {
-      fields.add("field" + i);
-      fields.add(Exchange.value(keys.name(rank), i, keys.valueBytes()));
-    }
-    return fields;
+    return IntStream.range(0, HASH_FIELDS)
+        .boxed()
+        .flatMap(i -> Stream.of("field" + i, element(rank, i)))
+        .toList();
+  }
+
+  private List<String> scoredMembers(int rank) {
+    return IntStream.range(0, MEMBERS)
+        .boxed()
+        .flatMap(score -> Stream.of(score.toString(), element(rank, score)))
+        .toList();
+  }
+
+  private String element(int rank, int index) {
+    return Exchange.value(keys.name(rank), index, keys.valueBytes());
   }
 }

@@ -1,12 +1,11 @@
 package dev.heatsink.bench.testbed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -39,43 +38,55 @@ final class Cpu {
     }
   }
 
-  /** Confines every thread of a process to these cores. */
-  static void pin(long pid, String cores) {
-    ProcessBuilder taskset =
-        new ProcessBuilder(Program.TASKSET.path(), "-a", "-c", "-p", cores, Long.toString(pid));
-    try {
-      // taskset gives up when a thread ends under it, as a JVM's idle compiler threads do.
-      for (int attempt = 1; ; attempt++) {
-        Process process = taskset.redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        if (process.onExit().join().exitValue() == 0) {
-          return;
-        }
-        if (attempt == PIN_ATTEMPTS) {
-          throw new IllegalStateException("taskset failed: " + output);
-        }
-      }
+  static String model() {
+    try (Stream<String> info = Files.lines(Path.of("/proc/cpuinfo"))) {
+      return info.filter(line -> line.startsWith("model name"))
+          .map(line -> line.substring(line.indexOf(':') + 1).strip())
+          .findFirst()
+          .orElse(System.getProperty("os.arch"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
+  /** Confines every thread of a process to these cores. */
+  static void pin(long pid, String cores) {
+    // taskset gives up when a thread ends under it, as a JVM's idle compiler threads do.
+    for (int attempt = 1; ; attempt++) {
+      try {
+        Program.TASKSET.run(List.of("-a", "-c", "-p", cores, Long.toString(pid)));
+        return;
+      } catch (IllegalStateException failure) {
+        if (attempt == PIN_ATTEMPTS) {
+          throw failure;
+        }
+      }
+    }
+  }
+
   /** Returns a clock of the nanoseconds that the threads of a process run from now on. */
   static LongSupplier stopwatch(long pid) {
-    Map<Path, Long> before = nanosByThread(pid);
+    return stopwatch(pid, "");
+  }
+
+  /** As {@link #stopwatch(long)}, for the threads with this in their names. */
+  static LongSupplier stopwatch(long pid, String name) {
+    Map<Path, Long> before = nanosByThread(pid, name);
     return () ->
-        nanosByThread(pid).entrySet().stream()
+        nanosByThread(pid, name).entrySet().stream()
             .mapToLong(thread -> thread.getValue() - before.getOrDefault(thread.getKey(), 0L))
             .sum();
   }
 
-  private static Map<Path, Long> nanosByThread(long pid) {
+  private static Map<Path, Long> nanosByThread(long pid, String name) {
     Map<Path, Long> nanos = new HashMap<>();
     try (Stream<Path> threads = Files.list(Path.of("/proc", Long.toString(pid), "task"))) {
       for (Path thread : threads.toList()) {
         try {
-          String stats = Files.readString(thread.resolve("schedstat"));
-          nanos.put(thread, Long.parseLong(stats.substring(0, stats.indexOf(' '))));
+          if (name.isEmpty() || Files.readString(thread.resolve("comm")).contains(name)) {
+            String stats = Files.readString(thread.resolve("schedstat"));
+            nanos.put(thread, Long.parseLong(stats.substring(0, stats.indexOf(' '))));
+          }
         } catch (IOException e) {
           // A thread may end between the listing and the read.
           if (Files.exists(thread)) {

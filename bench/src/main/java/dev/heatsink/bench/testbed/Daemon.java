@@ -2,6 +2,7 @@ package dev.heatsink.bench.testbed;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.heatsink.testkit.RawClient;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -27,7 +28,7 @@ final class Daemon implements AutoCloseable {
           new ProcessBuilder(commandLine).redirectErrorStream(true).redirectOutput(log).start();
       Runtime.getRuntime().addShutdownHook(new Thread(this::close));
       await(name + " to start, with its log in " + log)
-          .pollInterval(Duration.ofMillis(20))
+          .pollInterval(Duration.ofMillis(10))
           .atMost(START_TIMEOUT)
           .ignoreException(UncheckedIOException.class)
           .until(() -> !process.isAlive() || isReady.call());
@@ -38,6 +39,12 @@ final class Daemon implements AutoCloseable {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  static boolean answersPing(int port) {
+    try (RawClient client = RawClient.connect(port)) {
+      return client.call("PING").startsWith("+PONG");
     }
   }
 

@@ -14,36 +14,48 @@ import java.net.URLConnection;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A Heatsink node with default settings, started by the launcher as a user would start it. */
+/** A Heatsink node, started by the launcher as a user would start it. */
 public final class Node implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int HTTP_TIMEOUT_MILLIS = 10_000;
 
   private final int port = Ports.free();
   private final int adminPort = Ports.free();
+  private final Program launcher;
   private final int clusterPort;
   private final Daemon daemon;
 
   /** Starts a node and waits until it is ready. {@code wrapper} must exec the words after it. */
   public Node(Origin origin, String... wrapper) {
-    this(origin.port(), 0, wrapper);
+    this(Program.LAUNCHER, origin.port(), 0, List.of(wrapper), List.of());
   }
 
-  private Node(int originPort, int clusterPort, String... wrapper) {
+  /** A {@code clusterPort} of zero is none. */
+  Node(
+      Program launcher, int originPort, int clusterPort, List<String> wrapper, List<String> options) {
+    this.launcher = launcher;
     this.clusterPort = clusterPort;
-    List<String> commandLine = new ArrayList<>(List.of(wrapper));
-    commandLine.addAll(List.of(Program.LAUNCHER.path(), "node"));
+    List<String> commandLine = new ArrayList<>(wrapper);
+    commandLine.addAll(List.of(launcher.path(), "node"));
     commandLine.addAll(List.of("--origin", "redis://127.0.0.1:" + originPort));
     commandLine.addAll(List.of("--port", Integer.toString(port)));
     commandLine.addAll(List.of("--admin-port", Integer.toString(adminPort)));
     if (clusterPort != 0) {
       commandLine.addAll(List.of("--cluster-port", Integer.toString(clusterPort)));
     }
+    commandLine.addAll(options);
     daemon = new Daemon("the node", commandLine, this::isReady);
   }
 
   static Node withClusterPort(int originPort) {
-    return new Node(originPort, Ports.free());
+    return new Node(Program.LAUNCHER, originPort, Ports.free(), List.of(), List.of());
+  }
+
+  /** Runs one of the commands that talk to a node. */
+  void order(String... words) {
+    List<String> arguments = new ArrayList<>(List.of(words));
+    arguments.addAll(List.of("--admin", "http://127.0.0.1:" + adminPort));
+    launcher.run(arguments);
   }
 
   int clusterPort() {
@@ -79,7 +91,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  double metric(String name) {
+  public double metric(String name) {
     try {
       return new String(get("/metrics"), UTF_8)
           .lines()

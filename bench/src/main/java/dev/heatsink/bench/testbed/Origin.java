@@ -4,6 +4,11 @@ import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import dev.heatsink.testkit.Ports;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,18 +20,53 @@ import java.util.regex.Pattern;
 public final class Origin implements AutoCloseable {
   private static final int FILL_DEPTH = 1024;
   private static final Pattern COMMANDS = Pattern.compile("total_commands_processed:(\\d+)");
+  private static final Pattern VERSION = Pattern.compile("(?s).*(redis|valkey)_version:([\\d.]+)");
   private static final String ECHO = "] \"ECHO\" ";
   private static final String GET = "] \"GET\" ";
 
-  private final RedisServer redis = RedisServer.start();
-  private final RawClient client = redis.connect();
+  private final int port;
+  private final long pid;
+  private final Runnable stop;
+  private final RawClient client;
+
+  public Origin() {
+    this(Program.REDIS);
+  }
+
+  Origin(Program program, String... options) {
+    port = Ports.free();
+    List<String> commandLine = new ArrayList<>(List.of(program.path(), "--save", ""));
+    commandLine.addAll(List.of("--bind", "127.0.0.1", "--port", Integer.toString(port)));
+    commandLine.addAll(List.of(options));
+    Daemon daemon = new Daemon(program.name(), commandLine, () -> Daemon.answersPing(port));
+    pid = daemon.pid();
+    stop = daemon::close;
+    client = RawClient.connect(port);
+  }
+
+  /** Watches a server that its owner will stop. */
+  Origin(RedisServer member) {
+    port = member.port();
+    pid = member.pid();
+    stop = () -> {};
+    client = member.connect();
+  }
 
   public int port() {
-    return redis.port();
+    return port;
   }
 
   long pid() {
-    return redis.pid();
+    return pid;
+  }
+
+  /** Returns the server's name and version. Valkey gives its own after one of Redis. */
+  String version() {
+    Matcher last = VERSION.matcher(client.call("INFO", "server"));
+    if (!last.find()) {
+      throw new IllegalStateException("INFO has no version");
+    }
+    return (last.group(1).equals("redis") ? "Redis " : "Valkey ") + last.group(2);
   }
 
   public void fill(List<Exchange> commands) {
@@ -39,32 +79,48 @@ public final class Origin implements AutoCloseable {
     return () -> commandsProcessed() - before;
   }
 
-  /**
-   * Runs {@code traffic} and returns how many GETs of the key arrived meanwhile. MONITOR's feed
-   * waits in Redis until the end, so that reading it does not slow the traffic down.
-   */
+  /** Runs {@code traffic} and returns how many GETs of the key arrived meanwhile. */
   public long countReads(String key, Runnable traffic) {
-    try (RawClient monitor = redis.connect()) {
+    return timesOfReads(key, traffic).size();
+  }
+
+  /**
+   * Runs {@code traffic} and returns when each GET of the key arrived. MONITOR's feed waits in
+   * Redis until the end, so that reading it does not slow the traffic down.
+   */
+  public List<Instant> timesOfReads(String key, Runnable traffic) {
+    try (RawClient monitor = RawClient.connect(port)) {
       monitor.call("MONITOR");
       traffic.run();
       client.call("ECHO", key);
       // The ECHO ends the feed, and shows how MONITOR quotes this key.
-      Map<String, Long> readsByKey = new HashMap<>();
+      Map<String, List<Instant>> readsByKey = new HashMap<>();
       for (String line = monitor.read(); ; line = monitor.read()) {
         String command = line.substring(line.indexOf(']'));
         if (command.startsWith(ECHO)) {
-          return readsByKey.getOrDefault(command.substring(ECHO.length()), 0L);
+          return readsByKey.getOrDefault(command.substring(ECHO.length()), List.of());
         }
         if (command.regionMatches(true, 0, GET, 0, GET.length())) {
-          readsByKey.merge(command.substring(GET.length()), 1L, Long::sum);
+          long micros = Long.parseLong(line.substring(1, line.indexOf(' ')).replace(".", ""));
+          readsByKey
+              .computeIfAbsent(command.substring(GET.length()), unused -> new ArrayList<>())
+              .add(Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
         }
       }
     }
   }
 
-  /** Returns the number that a key holds. */
-  long counter(String key) {
-    return Long.parseLong(client.call("GET", key).lines().toList().get(1));
+  /** Returns the sum of the numbers that these keys hold. */
+  long sum(List<String> keys) {
+    if (keys.isEmpty()) {
+      return 0;
+    }
+    return client
+        .call(Stream.concat(Stream.of("MGET"), keys.stream()).toArray(String[]::new))
+        .lines()
+        .filter(line -> Character.isDigit(line.charAt(0)))
+        .mapToLong(Long::parseLong)
+        .sum();
   }
 
   private long commandsProcessed() {
@@ -79,6 +135,6 @@ public final class Origin implements AutoCloseable {
   @Override
   public void close() {
     client.close();
-    redis.close();
+    stop.run();
   }
 }

@@ -1,6 +1,10 @@
 package dev.heatsink.bench.testbed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -22,6 +26,12 @@ public record Program(String name, String remedy) {
           System.getProperty("heatsink.launcher", "heatsink"),
           "run scripts/bench from a complete checkout");
 
+  /** Returns a program that the user has named, by its path or as the PATH knows it. */
+  public static Program named(String name) {
+    String path = name.contains("/") ? Path.of(name).toAbsolutePath().toString() : name;
+    return new Program(path, "check its path");
+  }
+
   /** Throws, naming every one of the programs that is missing. */
   public static void require(Program... programs) {
     List<String> missing =
@@ -31,6 +41,21 @@ public record Program(String name, String remedy) {
             .toList();
     if (!missing.isEmpty()) {
       throw new IllegalStateException(String.join("\n", missing));
+    }
+  }
+
+  /** Runs the program to its end, and throws if it fails. */
+  void run(List<String> arguments) {
+    ProcessBuilder builder = new ProcessBuilder(path()).redirectErrorStream(true);
+    builder.command().addAll(arguments);
+    try {
+      Process process = builder.start();
+      String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+      if (process.onExit().join().exitValue() != 0) {
+        throw new IllegalStateException(name + " failed: " + output);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

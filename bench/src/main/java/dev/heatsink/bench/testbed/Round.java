@@ -2,8 +2,12 @@ package dev.heatsink.bench.testbed;
 
 /** What one server did in one round. */
 public record Round(long requests, long cpuNanos, long wallNanos, long originCommands) {
-  public double millionsPerCpuSecond() {
-    return 1e3 * requests / cpuNanos;
+  public double perCpuSecond() {
+    return 1e9 * requests / cpuNanos;
+  }
+
+  public double perSecond() {
+    return 1e9 * requests / wallNanos;
   }
 
   /** Well below 100, the server spent time waiting for the load generator or its origin. */

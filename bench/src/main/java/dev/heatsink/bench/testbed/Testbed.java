@@ -1,178 +1,167 @@
 package dev.heatsink.bench.testbed;
 
-import dev.heatsink.bench.load.Exchange;
-import dev.heatsink.bench.load.Keys;
-import dev.heatsink.bench.load.LoadGenerator;
-import dev.heatsink.bench.load.Workload;
-import dev.heatsink.testkit.Ports;
-import java.io.UncheckedIOException;
+import dev.heatsink.bench.load.Work;
 import java.time.Duration;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Collection;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All the servers, alive together, each with data of its own. Once pinned, they take turns on one
- * core, while the load generator and the origins share the other.
+ * The servers, each started when it is first needed. They take turns on one core, while this
+ * process and the origins share the other.
  */
 public final class Testbed implements AutoCloseable {
-  private static final Duration ROUND = Duration.ofSeconds(1);
-  private static final Duration WARM_UP = Duration.ofMillis(750);
-  private static final int UNMEASURED_ROUNDS = 2;
+  /**
+   * What a run compares, and how often.
+   *
+   * @param baseline the launcher of another build
+   */
+  public record Options(int rounds, List<Program> redis, @Nullable Program baseline) {}
 
-  /** A running server. Redis is its own origin. */
-  private record Instance(int port, long pid, Origin origin, Set<Keys> filled) {
-    Instance(int port, long pid, Origin origin) {
-      this(port, pid, origin, new HashSet<>());
-    }
-  }
+  /** A node's turn is the longer, so that it has its share of refills and collections. */
+  public static final Duration NODE_TURN = Duration.ofMillis(500);
 
-  private final int rounds;
+  private static final Duration PEER_TURN = Duration.ofMillis(200);
+  private static final Duration REHEARSAL = Duration.ofMillis(200);
+  private static final int MOST_FIRST_WARM_UP_TURNS = 20;
+  private static final int MOST_LATER_WARM_UP_TURNS = 5;
+  private static final double QUIET_COMPILER = 0.05;
+
+  private final Options options;
   private final Cpu.Cores cores = Cpu.cores();
-  private final Deque<Runnable> cleanUp = new ArrayDeque<>();
-  private final Map<Server, Instance> instances = new EnumMap<>(Server.class);
-  private final Map<Workload, List<Exchange>> scripts = new HashMap<>();
-  private final Map<Workload, Map<Server, List<Round>>> measured = new HashMap<>();
-  private final Node node;
+  private final Map<Server, Servers> running = new EnumMap<>(Server.class);
+  private final Set<Long> warmed = new HashSet<>();
 
-  public Testbed(int rounds) {
-    this.rounds = rounds;
-    Origin redis = startOrigin();
-    instances.put(Server.REDIS, new Instance(redis.port(), redis.pid(), redis));
-
-    Origin behindProxy = startOrigin();
-    int proxyPort = Ports.free();
-    Daemon proxy = Twemproxy.start(proxyPort, behindProxy);
-    cleanUp.push(proxy::close);
-    instances.put(Server.TWEMPROXY, new Instance(proxyPort, proxy.pid(), behindProxy));
-
-    // The JVM sizes its thread pools by the cores it starts on: two, whatever the machine.
-    Origin behindNode = startOrigin();
-    node = new Node(behindNode, Program.TASKSET.path(), "-c", cores.both());
-    cleanUp.push(node::close);
-    instances.put(Server.HEATSINK, new Instance(node.port(), node.pid(), behindNode));
+  public Testbed(Options options) {
+    this.options = options;
+    Cpu.pin(ProcessHandle.current().pid(), cores.load());
   }
 
-  public int rounds() {
-    return rounds;
+  public Options options() {
+    return options;
   }
 
-  public Node node() {
-    return node;
+  /** Returns a sentence on the machine and the servers. */
+  public String describe() {
+    List<String> versions = instances(Server.REDIS).stream().map(Instance::name).toList();
+    return ("From one run with %d rounds, on two cores of %s with Java %s.%n"
+            + "The peers are twemproxy and %s; the origins are %s.")
+        .formatted(
+            options.rounds,
+            Cpu.model(),
+            System.getProperty("java.version"),
+            String.join(", ", versions),
+            versions.get(0));
   }
 
-  public Origin originOfNode() {
-    return instance(Server.HEATSINK).origin;
+  /** Returns the one instance of a server, or for Redis one for each program. */
+  public List<Instance> instances(Server server) {
+    return running.computeIfAbsent(server, this::start).instances();
   }
 
-  /** Runs a workload on the node, unmeasured. On one core its compiler would take too long. */
-  public void warmUp(Workload workload) {
-    try (LoadGenerator generator = connect(Server.HEATSINK, workload)) {
-      round(Server.HEATSINK, workload, generator, WARM_UP);
-    }
+  public Instance instance(Server server) {
+    return instances(server).get(0);
   }
 
-  /** Gives the servers one core and everything else the other, until this is closed. */
-  public void pin() {
-    long self = ProcessHandle.current().pid();
-    Cpu.pin(self, cores.load());
-    cleanUp.push(() -> Cpu.pin(self, cores.allowed()));
-    for (Instance instance : instances.values()) {
-      Cpu.pin(instance.origin.pid(), cores.load());
-      Cpu.pin(instance.pid, cores.server());
-    }
-  }
-
-  /** Returns interleaved rounds of these servers: earlier ones, if they cover the same. */
-  public Map<Server, List<Round>> measure(Workload workload, List<Server> servers) {
-    return measured.compute(
-        workload,
-        (unused, earlier) ->
-            earlier != null && earlier.keySet().containsAll(servers)
-                ? earlier
-                : interleave(workload, servers));
-  }
-
-  /** Gives a server the workload's data if it lacks it, and connects a load generator. */
-  public LoadGenerator connect(Server server, Workload workload) {
-    Instance instance = instance(server);
-    if (instance.filled.add(workload.keys())) {
-      instance.origin.fill(workload.fill());
-    }
-    List<Exchange> script = scripts.computeIfAbsent(workload, Workload::script);
-    return new LoadGenerator(instance.port, workload.shape(), script);
-  }
-
-  private Map<Server, List<Round>> interleave(Workload workload, List<Server> servers) {
-    Map<Server, LoadGenerator> generators = new EnumMap<>(Server.class);
-    Map<Server, List<Round>> results = new EnumMap<>(Server.class);
-    try {
-      servers.forEach(server -> generators.put(server, connect(server, workload)));
-      for (int i = 0; i < UNMEASURED_ROUNDS; i++) {
-        generators.forEach((server, generator) -> round(server, workload, generator, ROUND));
+  /** Stops the other servers, so that their idle work disturbs no later row. */
+  public void keepOnly(Collection<Server> needed) {
+    for (Server server : Server.values()) {
+      Servers unneeded = needed.contains(server) ? null : running.remove(server);
+      if (unneeded != null) {
+        unneeded.close();
       }
-      for (int i = 0; i < rounds; i++) {
-        generators.forEach(
-            (server, generator) ->
-                results
-                    .computeIfAbsent(server, unused -> new ArrayList<>())
-                    .add(round(server, workload, generator, ROUND)));
-      }
-      return results;
-    } finally {
-      generators.values().forEach(LoadGenerator::close);
     }
   }
 
-  private Round round(Server server, Workload workload, LoadGenerator generator, Duration length) {
-    Instance instance = instance(server);
-    try {
-      long counterBefore = counter(instance, workload) - generator.increments();
-      LongSupplier originCommands = instance.origin.countCommands();
-      LongSupplier cpuNanos = Cpu.stopwatch(instance.pid);
+  /** Starts a node with default settings, and returns how long it took to be ready. */
+  public Duration timeStart() {
+    try (Origin origin = new Origin()) {
       long start = System.nanoTime();
-      long requests = generator.runFor(length);
-      long wallNanos = System.nanoTime() - start;
-      Round round =
-          new Round(requests, cpuNanos.getAsLong(), wallNanos, originCommands.getAsLong());
-      long applied = counter(instance, workload) - counterBefore;
-      if (applied != generator.increments()) {
-        throw new IllegalStateException(
-            generator.increments() + " INCRs were acknowledged, but " + applied + " applied");
-      }
-      return round;
-    } catch (IllegalStateException | UncheckedIOException e) {
-      throw new IllegalStateException(server + " failed: " + e.getMessage(), e);
+      Node node = new Node(origin, Servers.onTwoCores(cores).toArray(String[]::new));
+      Duration taken = Duration.ofNanos(System.nanoTime() - start);
+      node.close();
+      return taken;
     }
   }
 
-  private static long counter(Instance instance, Workload workload) {
-    return switch (workload.operation()) {
-      case INCR, INCR_EXPIRE -> instance.origin.counter(workload.keys().name(0));
-      default -> 0;
-    };
+  /** Shows a node some work, so that code compiled for another row is not made for that alone. */
+  public void rehearse(Work work, Server server) {
+    try (Drive drive = Drive.of(work, instance(server))) {
+      onBothCores(drive.server(), () -> drive.round(REHEARSAL));
+    }
   }
 
-  private Instance instance(Server server) {
-    return Objects.requireNonNull(instances.get(server));
+  /** Runs a turn, unmeasured; on a node, again and again until its compiler has caught up. */
+  public void warmUp(Instance server, Runnable turn) {
+    if (server.node() == null) {
+      turn.run();
+      return;
+    }
+    int turns = warmed.add(server.pid()) ? MOST_FIRST_WARM_UP_TURNS : MOST_LATER_WARM_UP_TURNS;
+    onBothCores(
+        server,
+        () -> {
+          for (int i = 0; i < turns; i++) {
+            LongSupplier compiling = Cpu.stopwatch(server.pid(), "Compiler");
+            turn.run();
+            if (compiling.getAsLong() < QUIET_COMPILER * NODE_TURN.toNanos()) {
+              return;
+            }
+          }
+        });
   }
 
-  private Origin startOrigin() {
-    Origin origin = new Origin();
-    cleanUp.push(origin::close);
-    return origin;
+  /** Returns the rounds of each of these servers, which take turns at the same work. */
+  public List<List<Round>> measure(Work work, List<Instance> servers) {
+    List<Drive> drives = Drive.all(work, servers);
+    try {
+      drives.forEach(drive -> warmUp(drive.server(), () -> turn(drive)));
+      return interleave(drives, Testbed::turn);
+    } finally {
+      drives.forEach(Drive::close);
+    }
+  }
+
+  /** Gives each player a turn in every round, and returns the results of each. */
+  public <P, R> List<List<R>> interleave(List<P> players, Function<P, R> turn) {
+    List<List<R>> results = players.stream().<List<R>>map(unused -> new ArrayList<>()).toList();
+    for (int round = 0; round < options.rounds; round++) {
+      for (int i = 0; i < players.size(); i++) {
+        results.get(i).add(turn.apply(players.get(i)));
+      }
+    }
+    return results;
+  }
+
+  private static Round turn(Drive drive) {
+    return drive.round(drive.server().node() == null ? PEER_TURN : NODE_TURN);
+  }
+
+  private void onBothCores(Instance server, Runnable work) {
+    Cpu.pin(server.pid(), cores.both());
+    work.run();
+    Cpu.pin(server.pid(), cores.server());
+  }
+
+  private Servers start(Server server) {
+    Servers servers = new Servers(server, options, cores);
+    for (Instance instance : servers.instances()) {
+      instance.origins().forEach(origin -> Cpu.pin(origin.pid(), cores.load()));
+      Cpu.pin(instance.pid(), cores.server());
+    }
+    return servers;
   }
 
   @Override
   public void close() {
-    cleanUp.forEach(Runnable::run);
+    keepOnly(List.of());
+    Cpu.pin(ProcessHandle.current().pid(), cores.allowed());
   }
 }

@@ -1,7 +1,6 @@
 package dev.heatsink.bench.testbed;
 
 import dev.heatsink.testkit.Ports;
-import dev.heatsink.testkit.RawClient;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -35,15 +34,9 @@ final class Twemproxy {
               "--conf-file=" + config,
               "--stats-addr=127.0.0.1",
               "--stats-port=" + Ports.free());
-      return new Daemon("twemproxy", commandLine, () -> answers(port));
+      return new Daemon("twemproxy", commandLine, () -> Daemon.answersPing(port));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    }
-  }
-
-  private static boolean answers(int port) {
-    try (RawClient client = RawClient.connect(port)) {
-      return client.call("PING").startsWith("+PONG");
     }
   }
 }

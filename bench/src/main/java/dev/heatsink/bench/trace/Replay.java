@@ -3,6 +3,8 @@ package dev.heatsink.bench.trace;
 import static java.util.Objects.requireNonNull;
 
 import dev.heatsink.bench.load.Exchange;
+import dev.heatsink.bench.load.Shape;
+import dev.heatsink.bench.load.Work;
 import dev.heatsink.trace.Request;
 import dev.heatsink.trace.Trace;
 import java.nio.file.Path;
@@ -12,16 +14,18 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A trace as commands, each with the reply that Redis would give if they were sent in order.
  *
  * @param fill the commands that give every key its first value
+ * @param reads how many of the requests are reads
  * @param busiestKey the key that is read most, with one char for each of its bytes
  */
 public record Replay(
-    Path file, List<Exchange> fill, List<Exchange> script, String busiestKey, long busiestReads) {
+    Path file, List<Exchange> fill, List<Exchange> script, long reads, String busiestKey, long busiestReads) {
   private static final List<String> OPS = List.of("get", "set", "incr", "delete");
   private static final int DEFAULT_VALUE_BYTES = 100;
   private static final int MAX_VALUE_BYTES = 512 * 1024 * 1024;
@@ -44,8 +48,16 @@ public record Replay(
         file, request -> script.add(requireNonNull(models.get(request.key())).apply(request)));
     Model busiest =
         Collections.max(models.values(), Comparator.comparingLong(model -> model.reads));
-    return new Replay(file, fill, script, busiest.key, busiest.reads);
+    long reads = models.values().stream().mapToLong(model -> model.reads).sum();
+    return new Replay(file, fill, script, reads, busiest.key, busiest.reads);
   }
+
+  /** Returns the trace as work to repeat on many connections, unless it has writes. */
+  public Optional<Work> repeated(Shape shape) {
+    return reads == script.size() ? Optional.of(new Reads(shape, fill, script)) : Optional.empty();
+  }
+
+  private record Reads(Shape shape, List<Exchange> fill, List<Exchange> script) implements Work {}
 
   private static void requireReplayable(Path file, Request request) {
     if (!OPS.contains(request.op())) {

@@ -52,8 +52,52 @@ class LoadGeneratorIntegrationTest {
     assertThat(client.call("STRLEN", "k")).isEqualTo(":" + value.length() + "\r\n");
   }
 
-  private LoadGenerator connect(Workload workload) {
-    LoadGenerator.sendOnce(redis.port(), 8, workload.fill());
-    return new LoadGenerator(redis.port(), workload.shape(), workload.script());
+  @ParameterizedTest
+  @EnumSource
+  void checksEveryValueOfABundle(Bundle.Kind kind) {
+    try (LoadGenerator generator =
+        connect(new Bundle(kind, 20, new Keys("k", 5, 0, 3), Shape.pipelined(2, 4)))) {
+      assertThat(generator.runFor(BRIEFLY)).isPositive();
+      client.call("SET", "k:4", "bad");
+      assertThatIllegalStateException().isThrownBy(() -> generator.runFor(BRIEFLY));
+    }
+  }
+
+  @Test
+  void talliesTheIncrementsOfAMix() {
+    Mix mix = new Mix(new Keys("k", 1, 0, 3), Shape.pipelined(3, 8), 60, 31, 30, 2);
+    try (LoadGenerator generator = connect(mix)) {
+      generator.runFor(BRIEFLY);
+      assertThat(generator.increments()).isPositive();
+      assertThat(client.call("GET", mix.counters().get(0)))
+          .isEqualTo(RawClient.bulk(Long.toString(generator.increments())));
+    }
+  }
+
+  @Test
+  void checksWhatSubscribersGet() {
+    try (LoadGenerator generator = connect(new Broadcast(3, Shape.pipelined(2, 4)))) {
+      assertThat(generator.runFor(BRIEFLY)).isPositive();
+      String channel = client.call("PUBSUB", "CHANNELS").lines().toList().get(2);
+      client.call("PUBLISH", channel, "stray");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> generator.runFor(BRIEFLY))
+          .withMessageContaining("stray");
+    }
+  }
+
+  @Test
+  void anOpenLoopCountsAStallForEveryRequestThatWasDue() {
+    client.call("SET", "k", "v");
+    OpenLoop.Flow flow = new OpenLoop.Flow(redis.port(), 2, List.of(Exchange.get("k", "v")), 1000);
+    try (OpenLoop load = new OpenLoop(List.of(flow))) {
+      client.call("CLIENT", "PAUSE", "100");
+      assertThat(load.runFor(BRIEFLY).get(0).getTotalCount()).isEqualTo(20);
+    }
+  }
+
+  private LoadGenerator connect(Work work) {
+    LoadGenerator.sendOnce(redis.port(), 8, work.fill());
+    return work.connect(Endpoint.plain(redis.port()), work.script());
   }
 }
