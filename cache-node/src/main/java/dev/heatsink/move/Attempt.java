@@ -52,6 +52,7 @@ final class Attempt {
       case MOVE -> move(found, forth(rules, found));
       case ASSIGN -> {
         move(found, forth(rules, found));
+        progress.claimed = false;
         finish(desk.rules().move(keys));
       }
       case BACK -> move(found, back(found));
@@ -202,7 +203,14 @@ final class Attempt {
 
   private Sweep sweep(Rules rules, Move move) {
     return new Sweep(
-        keys.commonPrefix(), new KeyMap(rules).keysOf(move), order.keysPerSecond(), progress);
+        keys.commonPrefix(), new KeyMap(rules).keysOf(move), order.keysPerSecond(), progress, this::requireClaim);
+  }
+
+  private void requireClaim() {
+    Move move = desk.keeper().map().rules().move(keys);
+    require(
+        !progress.claimed || (move != null && move.mover().equals(id)),
+        "it was aborted, or another node has taken it over");
   }
 
   private void requireNoStrays(Move move) {

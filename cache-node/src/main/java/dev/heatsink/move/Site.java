@@ -5,7 +5,10 @@ import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.link.Receiver;
 import dev.heatsink.core.resp.Reply;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Layout;
@@ -145,11 +148,8 @@ final class Site implements AutoCloseable {
   private List<String> ownSlots() {
     return layout.isCluster()
         ? onAll("CLUSTER", "NODES").stream()
-            .map(
-                nodes ->
-                    nodes
-                        .text()
-                        .replaceFirst("(?s).* myself,(\\w+) [^\\n]* connected([^\\n]*).*", "$1$2"))
+            .flatMap(nodes -> nodes.text().lines().filter(line -> line.contains(" myself,")))
+            .map(own -> own.contains(",master") + own.replaceFirst(".*connected", ""))
             .toList()
         : List.of();
   }
@@ -163,7 +163,14 @@ final class Site implements AutoCloseable {
   }
 
   private Link watched(Link link) {
-    link.onClose(() -> pending.completeExceptionally(lost(link)));
+    // A server may close idle links, and a sweep can be busy with another primary for long.
+    Runnable ping = () -> link.send(Resp.command("PING"), Receiver.NOBODY);
+    Future<?> pings = loop.executor().scheduleWithFixedDelay(ping, 1, 1, TimeUnit.SECONDS);
+    link.onClose(
+        () -> {
+          pings.cancel(false);
+          pending.completeExceptionally(lost(link));
+        });
     return link;
   }
 

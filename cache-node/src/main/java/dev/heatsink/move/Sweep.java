@@ -10,8 +10,9 @@ import java.util.function.Predicate;
  *
  * @param prefix what all its keys begin with
  * @param keys tells them from others with that prefix
+ * @param check throws if the sweep must not go on
  */
-record Sweep(String prefix, Predicate<String> keys, int keysPerSecond, Progress progress) {
+record Sweep(String prefix, Predicate<String> keys, int keysPerSecond, Progress progress, Runnable check) {
   /** Looking at a page without any of the keys costs the origin about as much as copying these. */
   private static final int LEAST_KEYS_PER_PAGE = 100;
 
@@ -22,6 +23,7 @@ record Sweep(String prefix, Predicate<String> keys, int keysPerSecond, Progress 
     site.scan(
         prefix,
         page -> {
+          check.run();
           long began = System.nanoTime();
           List<String> own = page.stream().filter(keys).toList();
           action.accept(own);

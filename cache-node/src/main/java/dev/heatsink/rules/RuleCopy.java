@@ -66,7 +66,7 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
 
   /** Notes something beside the rules. */
   public CompletableFuture<?> set(String field, String value) {
-    return ask("HSET", key(), field, value);
+    return guarded(new Guard(key(), "", ""), List.of("HSET", key(), field, value));
   }
 
   public CompletableFuture<?> remove(String field) {
@@ -108,8 +108,13 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
     if (!vouchedFor.isEmpty()) {
       write.addAll(List.of("vouched", vouchedFor));
     }
-    return new Guard(key(), "head", expected.text())
-        .run(frame -> courier.ask(HashSlot.of(key()), frame), List.of(write))
+    return guarded(new Guard(key(), "head", expected.text()), write);
+  }
+
+  // A full origin is a reason to move keys, and the way that a move most often fails.
+  private CompletableFuture<Boolean> guarded(Guard guard, List<String> write) {
+    return guard
+        .runEvenIfFull(frame -> courier.ask(HashSlot.of(key()), frame), List.of(write))
         .thenCompose(RuleCopy::unlessError)
         .thenApply(reply -> reply.type() == '*');
   }

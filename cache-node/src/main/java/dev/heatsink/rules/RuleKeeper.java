@@ -134,6 +134,7 @@ public final class RuleKeeper {
     Sentry arbiter = sentries.get(0);
     return arbiter
         .visit()
+        .thenCompose(visited -> arbiter.isDoubted() ? readAll().thenCompose(all -> readAll()).thenCompose(all -> arbiter.visit().thenApply(again -> true)) : completedFuture(true))
         .thenCompose(
             visited -> {
               arbiter.requireCurrent();
@@ -205,9 +206,7 @@ public final class RuleKeeper {
     Map<String, Ruling.Lease> leases = new LinkedHashMap<>();
     names().forEach(name -> leases.put(name, lease(name)));
     Move move = rules().underWay();
-    boolean fenced =
-        move != null
-            && (move.phase() == Move.Phase.FENCED || of(move.from()).anyMatch(Sentry::isStowaway));
+    boolean fenced = move != null && holdsBack(move);
     Ruling ruling = new Ruling(map, fenced, leases);
     long version = version();
     CompletableFuture.allOf(
@@ -216,6 +215,12 @@ public final class RuleKeeper {
                 .toArray(CompletableFuture<?>[]::new))
         .thenRunAsync(() -> confirmed = Math.max(confirmed, version), loop.executor());
     report(leases);
+  }
+
+  // A node that the mover cannot wait for must stay out of its way.
+  private boolean holdsBack(Move move) {
+    return move.phase() == Move.Phase.FENCED
+        || (hasSeveralOrigins ? of(move.from()).anyMatch(Sentry::isStowaway) : !move.mover().isEmpty());
   }
 
   private void report(Map<String, Ruling.Lease> leases) {

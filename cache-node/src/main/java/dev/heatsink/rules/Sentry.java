@@ -95,6 +95,11 @@ final class Sentry {
     return problem;
   }
 
+  /** Returns whether it has yet to be compared with the other origins' copies. */
+  boolean isDoubted() {
+    return doubtedAt != 0;
+  }
+
   boolean isUnreadable() {
     return unreadable;
   }
@@ -107,7 +112,7 @@ final class Sentry {
   /** Throws unless the last visit has shown the node's rules to be the latest. */
   void requireCurrent() {
     RuleException.require(
-        problem == null && !unreadable && keeper.loop.tick() < leasedUntil,
+        problem == null && !isDoubted() && keeper.loop.tick() < leasedUntil,
         "the rules cannot be established: " + (problem == null ? "an origin is slow" : problem));
   }
 
@@ -169,7 +174,12 @@ final class Sentry {
       return completedFuture(true);
     }
     return copy.write(stored, own, vouching ? server : "")
-        .handle((won, failure) -> stored = failure == null && won ? own.head() : stored);
+        .exceptionally(failure -> false)
+        .thenAccept(
+            won -> {
+              stored = won ? own.head() : stored;
+              doubtedAt = won && vouching ? 0 : doubtedAt;
+            });
   }
 
   private void conclude(@Nullable Throwable failure) {
@@ -191,6 +201,6 @@ final class Sentry {
 
   private static boolean isRefusal(Throwable failure) {
     return Failures.unwrap(failure) instanceof LinkException refusal
-        && !refusal.reply().text().matches("(?s)(ERR Heatsink|BUSY|LOADING|CLUSTERDOWN) .*");
+        && refusal.reason().matches("(?s)(NOPERM|NOAUTH|WRONGPASS|DENIED|MOVED|ERR unknown command) .*");
   }
 }

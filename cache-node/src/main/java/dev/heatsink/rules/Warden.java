@@ -105,6 +105,11 @@ public final class Warden {
     return verdict;
   }
 
+  /** Returns whether an origin answered when its rules were last read. */
+  public boolean isReachable(int origin) {
+    return problemOf(origin) == null;
+  }
+
   /** Returns why {@link #judge} has refused these origins. */
   public String objection(long wanted) {
     for (int origin = 0; origin < leasedUntil.length; origin++) {

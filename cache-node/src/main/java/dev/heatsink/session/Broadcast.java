@@ -86,13 +86,18 @@ final class Broadcast {
     Stream<String> names = warden.map().origins().stream();
     if (spec.name().matches("dbsize|keys|scan|randomkey|flushdb")) {
       names = names.limit(Customs.governs(spec, login) ? Long.MAX_VALUE : 1);
-    } else if (spec.name().startsWith("pubsub")) {
+    } else if (spec.name().matches("(pubsub|config).*")) {
       names = names.limit(1);
     } else if (!spec.name().equals("flushall")) {
       names =
           Stream.concat(names, Stream.ofNullable(warden.map().rules().underWay()).map(Move::to));
     }
-    return names.map(warden::indexOf).filter(realm -> realm >= 0).distinct();
+    // An origin that misses a script says so later, and the client loads it again.
+    boolean optional = spec.name().startsWith("script");
+    return names
+        .map(warden::indexOf)
+        .filter(realm -> realm == 0 || (realm > 0 && (!optional || warden.isReachable(realm))))
+        .distinct();
   }
 
   private void sendTo(List<Leg> all, Fold fold, Request request) {

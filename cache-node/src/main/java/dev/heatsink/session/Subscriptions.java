@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,9 @@ final class Subscriptions {
 
   /** Has a reply that no user can be denied, and so marks the end of a command's confirmations. */
   private static final byte[] MARK = Resp.command("HELLO");
+
+  private static final String KEYSPACE = "__keyspace@0__:";
+  private static final String KEYEVENT = "__keyevent@0__:";
 
   private record Step(Address primary, List<String> words) {}
 
@@ -153,11 +157,12 @@ final class Subscriptions {
     }
   }
 
+  // An origin that has no keys yet may get some, and a subscription cannot follow them then.
   private List<Address> primariesWithKeys() {
-    return shared.warden().map().origins().stream()
-        .map(shared.warden()::indexOf)
-        .filter(realm -> realm >= 0)
-        .flatMap(realm -> shared.realms().get(realm).layout().primaries().stream())
+    return IntStream.range(0, shared.realms().size())
+        .filter(realm -> realm == 0 || shared.warden().isReachable(realm))
+        .mapToObj(realm -> shared.realms().get(realm).layout().primaries())
+        .flatMap(List::stream)
         .toList();
   }
 
@@ -265,11 +270,26 @@ final class Subscriptions {
         }
         case "ssubscribe", "sunsubscribe" -> confirmShard(parts, kind.equals("ssubscribe"));
         default -> {
-          if (any() && kind.endsWith("message")) {
+          if (any() && kind.endsWith("message") && !isAboutStranger(parts)) {
             write(parts);
           }
         }
       }
+    }
+
+    /** What happens to a key's old value, or to its copy on the way, is no news of the key. */
+    private boolean isAboutStranger(List<Reply> parts) {
+      if (shared.realms().size() == 1) {
+        return false;
+      }
+      String channel = parts.get(parts.size() - 2).text();
+      boolean named = channel.startsWith(KEYSPACE);
+      if (!named && !channel.startsWith(KEYEVENT)) {
+        return false;
+      }
+      String key = named ? channel.substring(KEYSPACE.length()) : parts.get(parts.size() - 1).text();
+      int realm = shared.warden().indexOf(shared.warden().map().find(key).origin());
+      return realm != shared.realms().indexOf(realmOf(primary));
     }
 
     private void confirmShard(List<Reply> parts, boolean joined) {

@@ -19,6 +19,7 @@ import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -228,6 +229,43 @@ class MoveIntegrationTest {
       assertThat(call(two.toBig(), "EXISTS t:1")).isEqualTo(integer(0));
       assertThat(call(two.toHome(), "EXISTS t:1")).isEqualTo(integer(1));
       assertThat(rules(two.front).getJsonArray("rules")).isEmpty();
+    }
+  }
+
+  @Test
+  void originsThatAreFullStillServeAndLetAMoveBeAborted() {
+    try (TwoOrigins two = new TwoOrigins()) {
+      RawClient client = two.front.connect();
+      run(client, "SET t:1 v");
+      two.start(MOVE);
+      awaitStep(two, "catching up");
+      run(two.toBig(), "CONFIG SET maxmemory 1");
+      run(client, "SET t:2 v");
+      run(two.toHome(), "CONFIG SET maxmemory 1");
+
+      assertThat(two.outcome()).contains("OOM");
+      Wire.keepReading(Duration.ofMillis(300), client, "GET t:1");
+      assertThat(call(client, "GET t:1")).isEqualTo(bulk("v"));
+      assertThat(two.carryOut("action=abort")).isNull();
+      assertThat(call(two.toBig(), "EXISTS t:1")).isEqualTo(integer(0));
+    }
+  }
+
+  @Test
+  void keyspaceEventsComeFromTheOriginInChargeAndConfigStaysInTheDefaultOne() {
+    try (TwoOrigins two = new TwoOrigins("--notify-keyspace-events", "Eg")) {
+      RawClient client = two.front.connect();
+      RawClient subscriber = two.front.connect();
+      run(client, "SET t:1 v", "SET t:2 v", "CONFIG SET notify-keyspace-events Eg");
+      run(subscriber, "PSUBSCRIBE __keyevent@0__:[dr]e[ls]*");
+      assertThat(two.carryOut(MOVE)).isNull();
+      assertThat(two.carryOut("action=finish")).isNull();
+
+      run(client, "DEL t:2", "CONFIG SET maxclients 777");
+
+      assertThat(Stream.generate(subscriber::read).filter(event -> !event.contains("heatsink:")).findFirst())
+          .hasValueSatisfying(event -> assertThat(event).endsWith("del\r\n" + bulk("t:2")));
+      assertThat(call(two.toBig(), "CONFIG GET maxclients")).doesNotContain("777");
     }
   }
 

@@ -89,6 +89,9 @@ class MoveIntegrationTest {
   @Test
   void anotherNodeResumesWhenTheMoverIsKilledBehindItsFence() throws IOException {
     RedisCluster home = keep(RedisCluster.start(3, 0));
+    for (RedisServer primary : home.primaries()) {
+      home.call(primary, "CONFIG", "SET", "cluster-replica-no-failover", "yes"); // one more flag
+    }
     startNodes(home.uri(), keep(RedisCluster.start(3, 0)).uri());
 
     CompletableFuture<Result> moving = inBackground(0, "--to", "big");

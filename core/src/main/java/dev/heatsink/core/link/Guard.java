@@ -54,6 +54,17 @@ public record Guard(String key, String field, String expected, List<String> othe
                     : completedFuture(reply));
   }
 
+  /** As {@link #run}, and also when the origin is out of memory. It is for a few small writes. */
+  public CompletableFuture<Reply> runEvenIfFull(
+      Function<byte[], CompletableFuture<Reply>> origin, List<List<String>> commands) {
+    return run(origin, commands)
+        .thenCompose(
+            reply ->
+                reply.isError() && reply.text().contains("OOM ")
+                    ? origin.apply(frame("EVAL", "#!lua flags=allow-oom\n" + SCRIPT, commands))
+                    : completedFuture(reply));
+  }
+
   private byte[] frame(String name, String script, List<List<String>> commands) {
     List<String> words = new ArrayList<>(List.of(name, script, "" + (1 + otherKeys.size()), key));
     words.addAll(otherKeys);
