@@ -3,15 +3,19 @@ package dev.heatsink.heat;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Key;
 import dev.heatsink.sketch.RecentCounts;
+import dev.heatsink.steer.Course;
+import dev.heatsink.steer.Mode;
+import dev.heatsink.steer.Steering;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * Decides which keys are worth copying or combining. It sees every request that goes to the origin
- * and none that a copy answers, so a key is noticed within a few requests whatever the load. One
- * loop owns it.
+ * and none that a copy answers, so a key is noticed within a few requests whatever the load. What
+ * operators have ordered comes first. One loop owns it.
  */
 public final class Warmth {
   /** Requests in about a second. A fill costs two more commands, so fewer would barely repay it. */
@@ -24,6 +28,7 @@ public final class Warmth {
   private static final long EXPECTED_NANOS = Duration.ofSeconds(10).toNanos();
 
   private final Loop loop;
+  private final Steering steering;
   private final RecentCounts reads = new RecentCounts(1 << 15, 3, WINDOW);
   private final RecentCounts writes = new RecentCounts(1 << 15, 3, WINDOW);
   private final RecentCounts batches = new RecentCounts(1 << 13, 3, WINDOW);
@@ -31,7 +36,12 @@ public final class Warmth {
   private long expectedUntil;
 
   public Warmth(Loop loop) {
+    this(loop, new Steering(Map.of()));
+  }
+
+  public Warmth(Loop loop, Steering steering) {
     this.loop = loop;
+    this.steering = steering;
   }
 
   /**
@@ -40,8 +50,12 @@ public final class Warmth {
    * @param keys how many keys the command reads: a copy spares the origin only its share
    */
   public boolean countRead(Key key, int keys) {
+    Course course = steering.course();
+    if (course.modeOf(key) != Mode.ON) {
+      return false;
+    }
     long needed = Math.min(WARM_IN_LARGE_MGET, WARM * (keys + 1L) / 2);
-    return reads.add(key.hash(), loop.now()) >= needed || wasExpected(key);
+    return reads.add(key.hash(), loop.now()) >= needed || course.isPinned(key) || wasExpected(key);
   }
 
   /** Makes keys that were hot on another node count as warm at their first read here. */
@@ -69,17 +83,22 @@ public final class Warmth {
    */
   public boolean mayOutliveWrites(Key key) {
     long needed = Math.min(2 * WARM, READS_PER_WRITE * writes.estimate(key.hash(), loop.now()));
-    return reads.estimate(key.hash(), loop.now()) >= needed;
+    return reads.estimate(key.hash(), loop.now()) >= needed || steering.course().isPinned(key);
   }
 
   /** Counts a write, and returns whether the key is now written often enough to combine. */
   public boolean countWrite(Key key) {
-    return writes.add(key.hash(), loop.now()) >= WARM;
+    return writes.add(key.hash(), loop.now()) >= WARM && steering.course().modeOf(key) == Mode.ON;
   }
 
   /** Notes that a write to the key was sent as a batch. */
   public void countBatch(Key key) {
     batches.add(key.hash(), loop.now());
+  }
+
+  /** Returns whether the key is to be left out of every list. */
+  boolean isBypassed(Key key) {
+    return steering.course().modeOf(key) == Mode.BYPASS;
   }
 
   boolean isCombined(Key key) {

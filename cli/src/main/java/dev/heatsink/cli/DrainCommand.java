@@ -1,7 +1,6 @@
 package dev.heatsink.cli;
 
 import io.vertx.core.json.JsonObject;
-import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
@@ -25,13 +24,15 @@ final class DrainCommand implements Callable<Integer> {
   String node;
 
   @Mixin AdminClient admin = new AdminClient();
+  @Mixin Output output = new Output();
 
   @Override
   public Integer call() throws InterruptedException {
     JsonObject target = admin.drain(node);
     String address = AdminClient.printable(target.getString("address"));
-    PrintWriter out = spec.commandLine().getOut();
-    out.println("Draining " + address + "...");
+    if (!output.json) {
+      spec.commandLine().getOut().println("Draining " + address + "...");
+    }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_WAIT_SECONDS);
     while (isStillDraining(target)) {
       if (System.nanoTime() > deadline) {
@@ -40,7 +41,9 @@ final class DrainCommand implements Callable<Integer> {
       }
       TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
     }
-    out.println(address + " has left the tier.");
+    output.print(
+        new JsonObject().put("id", target.getString("id")).put("address", address),
+        address + " has left the tier.");
     return 0;
   }
 

@@ -1,7 +1,7 @@
 package dev.heatsink.cli;
 
 import dev.heatsink.node.Rollback;
-import java.io.PrintWriter;
+import io.vertx.core.json.JsonObject;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -29,15 +29,18 @@ final class FoldCommand implements Runnable {
   @Nullable String origin;
 
   @Mixin AdminClient admin = new AdminClient();
+  @Mixin Output output = new Output();
 
   @Override
   public void run() {
-    PrintWriter out = spec.commandLine().getOut();
     if (key != null && !all && origin == null) {
-      out.println(
-          AdminClient.printable(key) + (admin.fold(key) ? " is folded." : " was not salted."));
+      boolean wasSalted = admin.fold(key);
+      output.print(
+          new JsonObject().put("key", key).put("wasSalted", wasSalted),
+          key + (wasSalted ? " is folded." : " was not salted."));
     } else if (key == null && all && origin != null) {
-      out.println("Salted keys folded: " + foldAll(origin));
+      int folded = foldAll(origin);
+      output.print(new JsonObject().put("folded", folded), "Salted keys folded: " + folded);
     } else {
       throw new ParameterException(spec.commandLine(), "give either a KEY, or --all and --origin");
     }

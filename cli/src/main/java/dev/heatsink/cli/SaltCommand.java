@@ -1,11 +1,10 @@
 package dev.heatsink.cli;
 
+import io.vertx.core.json.JsonObject;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 /** Salts a key ahead of its heat. */
 @Command(
@@ -14,8 +13,6 @@ import picocli.CommandLine.Spec;
         "Spread the SDK's adds to a key over sub-keys, for 10 minutes or while it is hot.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class SaltCommand implements Runnable {
-  @Spec CommandSpec spec;
-
   @Parameters(paramLabel = "KEY", description = "A counter, a hash of counters, or a leaderboard.")
   String key;
 
@@ -23,12 +20,12 @@ final class SaltCommand implements Runnable {
   int ways;
 
   @Mixin AdminClient admin = new AdminClient();
+  @Mixin Output output = new Output();
 
   @Override
   public void run() {
     int given = admin.salt(key, ways);
-    spec.commandLine()
-        .getOut()
-        .printf("%s is salted %d ways.%n", AdminClient.printable(key), given);
+    output.print(
+        new JsonObject().put("key", key).put("ways", given), key + " is salted " + given + " ways.");
   }
 }

@@ -39,6 +39,7 @@ public final class Copies {
   private final FieldExpiry fieldExpiry;
   private final Entries entries = new Entries();
   private final Key probe = Key.probe();
+  private String user = "";
   private int readers;
   boolean trustsAbsence = true;
 
@@ -58,6 +59,11 @@ public final class Copies {
   /** Stops copying absent keys. A cluster announces nothing about them when their slot moves. */
   public void distrustAbsence() {
     trustsAbsence = false;
+  }
+
+  /** Names the link's user, against whose quota the copies count. */
+  public void chargeTo(String user) {
+    this.user = user;
   }
 
   public Reader newReader() {
@@ -93,7 +99,11 @@ public final class Copies {
       return null;
     }
     if (entry == null) {
-      entry = new Entry(this, key.copy(), staleness.nanosFor(key), now);
+      List<Quota> quotas = budget.quotasWithRoom(key, user);
+      if (quotas == null) {
+        return null;
+      }
+      entry = new Entry(this, key.copy(), staleness.nanosFor(key), quotas, now);
       entries.add(entry);
     } else if (!entry.latest.isOpen()
         || now >= entry.latest.refetchAt
@@ -132,6 +142,10 @@ public final class Copies {
 
   @Nullable Entry entryOf(Key key) {
     return entries.get(key);
+  }
+
+  List<Entry> entries() {
+    return entries.toList();
   }
 
   /** Returns what tells a read from others of the same key. It holds until the next call. */
@@ -176,9 +190,6 @@ public final class Copies {
 
   private void dropAll() {
     budget.unregister(this);
-    for (Entry entry : entries.toList()) {
-      forget(entry);
-      budget.release(entry);
-    }
+    entries.toList().forEach(budget::evict);
   }
 }

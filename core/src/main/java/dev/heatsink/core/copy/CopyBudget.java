@@ -4,15 +4,16 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Policy;
 import com.github.benmanes.caffeine.cache.RemovalCause;
-import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Key;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.ObjLongConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,17 +23,25 @@ import org.jspecify.annotations.Nullable;
  * the rest. The loop owns it, and Caffeine does its upkeep there.
  */
 public final class CopyBudget {
-  private final Counters counters;
+  private final Loop loop;
+  private final Quotas quotas;
   private final long maxBytes;
   private final Cache<Entry, Entry> entries;
   private final Policy.Eviction<Entry, Entry> eviction;
   private final Set<Copies> members = new HashSet<>();
   private final List<Entry> busy = new ArrayList<>();
+  private Set<Key> hot = Set.of();
+  private Map<Key, Boolean> overrides = Map.of();
   private Set<Key> pins = Set.of();
   private long pinnedBytes;
 
   public CopyBudget(Loop loop, long maxBytes) {
-    this.counters = loop.counters();
+    this(loop, maxBytes, Quotas.NONE);
+  }
+
+  public CopyBudget(Loop loop, long maxBytes, Quotas quotas) {
+    this.loop = loop;
+    this.quotas = quotas;
     this.maxBytes = maxBytes;
     entries =
         Caffeine.newBuilder()
@@ -61,7 +70,30 @@ public final class CopyBudget {
 
   /** Pins these keys, on every link that has or gets copies of them, and unpins all others. */
   public void pin(Set<Key> keys) {
+    hot = keys;
+    repin();
+  }
+
+  /** Says of these keys whether they are pinned, whatever {@link #pin} is told. */
+  public void overridePins(Map<Key, Boolean> pinned) {
+    overrides = pinned;
+    repin();
+  }
+
+  /** Ends the copies of some keys. Reads that are waiting for a place in them are sent again. */
+  public void evictIf(Predicate<Key> unwanted) {
+    members.stream()
+        .flatMap(copies -> copies.entries().stream())
+        .filter(entry -> unwanted.test(entry.key))
+        .toList()
+        .forEach(this::evict);
+  }
+
+  private void repin() {
     Set<Key> before = pins;
+    Set<Key> keys = new HashSet<>(hot);
+    keys.addAll(overrides.keySet());
+    keys.removeIf(key -> !overrides.getOrDefault(key, true));
     pins = keys;
     Stream.concat(before.stream(), keys.stream())
         .filter(key -> before.contains(key) != keys.contains(key))
@@ -69,7 +101,7 @@ public final class CopyBudget {
         .toList()
         .forEach(Entry::resized);
     entries.cleanUp();
-    counters.copyBytes = usedBytes();
+    loop.counters().copyBytes = usedBytes();
   }
 
   /** Returns whether reads of the key are being served from copies. */
@@ -93,6 +125,17 @@ public final class CopyBudget {
     members.remove(copies);
   }
 
+  /** Returns the quotas that a new entry would count against, or null if one of them is full. */
+  @Nullable List<Quota> quotasWithRoom(Key key, String user) {
+    List<Quota> own = quotas.of(key, user);
+    for (int i = 0; i < own.size(); i++) {
+      if (!own.get(i).hasRoom(pins.contains(key), loop.now())) {
+        return null;
+      }
+    }
+    return own;
+  }
+
   void charge(Entry entry) {
     long otherPins = pinnedBytes - entry.pinnedBytes;
     boolean pinned = pins.contains(entry.key) && otherPins + entry.bytes() <= maxBytes / 2;
@@ -101,22 +144,39 @@ public final class CopyBudget {
     if (eviction.getMaximum() != maxBytes - pinnedBytes) {
       eviction.setMaximum(maxBytes - pinnedBytes);
     }
+    for (int i = 0; i < entry.quotas.size() && !entry.removed; i++) {
+      fit(entry, entry.quotas.get(i));
+    }
   }
 
   void busy(Entry entry) {
     busy.add(entry);
   }
 
-  void release(Entry entry) {
-    setPinnedBytes(entry, 0);
+  void evict(Entry entry) {
+    forget(entry);
     entries.invalidate(entry);
+  }
+
+  private void fit(Entry grown, Quota quota) {
+    quota.charge(grown);
+    for (Entry surplus = quota.surplus(grown, loop.now());
+        surplus != null;
+        surplus = quota.surplus(grown, loop.now())) {
+      evict(surplus);
+    }
   }
 
   private void evicted(@Nullable Entry entry, @Nullable Entry same, RemovalCause cause) {
     if (entry != null) {
-      setPinnedBytes(entry, 0);
-      entry.owner.forget(entry);
+      forget(entry);
     }
+  }
+
+  private void forget(Entry entry) {
+    setPinnedBytes(entry, 0);
+    entry.quotas.forEach(quota -> quota.release(entry));
+    entry.owner.forget(entry);
   }
 
   private void setPinnedBytes(Entry entry, int bytes) {

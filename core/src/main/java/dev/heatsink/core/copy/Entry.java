@@ -1,6 +1,7 @@
 package dev.heatsink.core.copy;
 
 import dev.heatsink.core.resp.Key;
+import java.util.List;
 
 /**
  * A copied key on one link, across its versions. It keeps an account of the commands that copying
@@ -19,6 +20,7 @@ final class Entry {
   final Copies owner;
   final Key key;
   final long stalenessNanos;
+  final List<Quota> quotas;
   Version latest;
   boolean removed;
 
@@ -28,10 +30,11 @@ final class Entry {
   private int credit = FIRST_CREDIT - 2 * COMMAND;
   private long hits;
 
-  Entry(Copies owner, Key key, long stalenessNanos, long now) {
+  Entry(Copies owner, Key key, long stalenessNanos, List<Quota> quotas, long now) {
     this.owner = owner;
     this.key = key;
     this.stalenessNanos = stalenessNanos;
+    this.quotas = quotas;
     this.latest = new Version(this, now);
   }
 

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 
 class CopyBudgetTest {
   private static final int BUDGET = 100_000;
+  private static final int QUOTA = 20_000;
   private static final int VALUE_BYTES = 5000;
   private static final ReadKind GET = new ReadKind("get", Shape.PLAIN, ReadKind.Fields.NONE);
 
@@ -26,7 +27,7 @@ class CopyBudgetTest {
   private final EmbeddedChannel channel = new EmbeddedChannel();
   private final Loop loop = new Loop(channel.eventLoop(), () -> now);
   private final Link link = new Link(loop, channel, Duration.ofDays(1));
-  private final CopyBudget budget = new CopyBudget(loop, BUDGET);
+  private final CopyBudget budget = new CopyBudget(loop, BUDGET, new Quotas(Prefixes.ofText(Map.of("key:-", new Quota(QUOTA))), Map.of()));
   private final Copies copies =
       new Copies(
           loop,
@@ -86,6 +87,26 @@ class CopyBudgetTest {
     assertThat(collectAfter(copy, 25)).isEqualTo(Map.of(key(0), 40L));
     assertThat(collectAfter(copy, 0)).isEmpty();
     assertThat(collectAfter(copy, 16)).isEqualTo(Map.of(key(0), 16L));
+  }
+
+  @Test
+  void aTenantKeepsToItsQuotaWithoutChurningAndAPinStillGetsIn() {
+    fill(0);
+    IntStream.rangeClosed(1, 4).forEach(i -> fill(-i));
+    assertThat(copies.knows(key(-1))).as("the oldest").isFalse();
+    assertThat(copies.fill(key(-5), GET, null, copies.newReader())).isNull();
+
+    budget.overridePins(Map.of(key(-6), true));
+    fill(-6);
+    assertThat(budget.isPinned(key(-6))).isTrue();
+    assertThat(IntStream.range(-6, 1).filter(i -> copies.knows(key(i))))
+        .containsExactly(-6, -4, -3, 0);
+
+    budget.evictIf(key -> true);
+    now += Duration.ofSeconds(1).toNanos();
+    loop.tick();
+    IntStream.rangeClosed(1, 3).forEach(i -> fill(-i));
+    assertThat(budget.usedBytes()).isBetween(3L * VALUE_BYTES, (long) QUOTA);
   }
 
   private Map<Key, Long> collectAfter(Copy copy, int hits) {

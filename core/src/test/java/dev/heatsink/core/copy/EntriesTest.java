@@ -9,6 +9,7 @@ import dev.heatsink.core.resp.Key;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
@@ -63,7 +64,7 @@ class EntriesTest {
   }
 
   private Entry entry(Key key) {
-    return new Entry(owner, key, 0, loop.now());
+    return new Entry(owner, key, 0, List.of(), loop.now());
   }
 
   private static Key key(int number) {
