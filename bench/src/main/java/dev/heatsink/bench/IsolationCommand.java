@@ -33,7 +33,7 @@ final class IsolationCommand implements Runnable {
   private static final Duration LEAD_IN = Duration.ofMillis(500);
 
   /** Long enough for a node to find itself overloaded. */
-  private static final Duration LONG_LEAD_IN = Duration.ofMillis(2000);
+  private static final Duration LONG_LEAD_IN = Duration.ofSeconds(2);
 
   @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row.")
   private int rounds = 3;
@@ -45,11 +45,7 @@ final class IsolationCommand implements Runnable {
   private record Round(Histogram quiet, Histogram flooded, double served, double refused) {}
 
   private record Case(
-      String name,
-      int port,
-      List<Exchange> flood,
-      Duration leadIn,
-      Target target) {}
+      String name, int port, List<Exchange> flood, Duration leadIn, Target target) {}
 
   @Override
   public void run() {
@@ -75,7 +71,10 @@ final class IsolationCommand implements Runnable {
       measure(fenced, light, WARMING_PER_SECOND);
       for (Case one : List.of(fenced, direct, open)) {
         System.err.println("Measuring " + one.name);
-        describe(one, Stream.generate(() -> measure(one, light, LIGHT_PER_SECOND)).limit(rounds).toList(), report);
+        describe(
+            one,
+            Stream.generate(() -> measure(one, light, LIGHT_PER_SECOND)).limit(rounds).toList(),
+            report);
       }
     }
     report.print(System.out);

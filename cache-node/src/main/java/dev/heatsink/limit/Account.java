@@ -80,7 +80,9 @@ final class Account implements ObjIntConsumer<Command> {
     return user.hashCode();
   }
 
-  /** Charges the request to all its limits and returns null, or to none and returns the full one. */
+  /**
+   * Charges the request to all its limits and returns null, or to none and returns the full one.
+   */
   @Nullable Allowance charge(long start, long now) {
     for (int i = 0; i < due.length; i++) {
       Allowance allowance = due[i];

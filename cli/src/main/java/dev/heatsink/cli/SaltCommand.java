@@ -26,6 +26,7 @@ final class SaltCommand implements Runnable {
   public void run() {
     int given = admin.salt(key, ways);
     output.print(
-        new JsonObject().put("key", key).put("ways", given), key + " is salted " + given + " ways.");
+        new JsonObject().put("key", key).put("ways", given),
+        key + " is salted " + given + " ways.");
   }
 }

@@ -98,8 +98,7 @@ class SteeringIntegrationTest {
             : " --admin http://127.0.0.1:" + NODE.adminPort();
     StringWriter output = new StringWriter();
     PrintWriter writer = new PrintWriter(output, true);
-    int code =
-        Main.commandLine().setOut(writer).setErr(writer).execute((words + where).split(" "));
+    int code = Main.commandLine().setOut(writer).setErr(writer).execute((words + where).split(" "));
     assertThat(code).as(output.toString()).isEqualTo(exitCode);
     return output.toString();
   }

@@ -27,7 +27,9 @@ class CopyBudgetTest {
   private final EmbeddedChannel channel = new EmbeddedChannel();
   private final Loop loop = new Loop(channel.eventLoop(), () -> now);
   private final Link link = new Link(loop, channel, Duration.ofDays(1));
-  private final CopyBudget budget = new CopyBudget(loop, BUDGET, new Quotas(Prefixes.ofText(Map.of("key:-", new Quota(QUOTA))), Map.of()));
+  private final CopyBudget budget =
+      new CopyBudget(
+          loop, BUDGET, new Quotas(Prefixes.ofText(Map.of("key:-", new Quota(QUOTA))), Map.of()));
   private final Copies copies =
       new Copies(
           loop,
