@@ -22,6 +22,8 @@ class LayersTest {
               "tier",
               "tier.placement",
               "heat",
+              "steer",
+              "limit",
               "origin",
               "command",
               "server",

@@ -24,6 +24,7 @@ import picocli.CommandLine.ParseResult;
     description = "Measures a node beside Redis and twemproxy, and prints Markdown tables.",
     mixinStandardHelpOptions = true,
     subcommands = {
+      IsolationCommand.class,
       ReplayCommand.class,
       RingCommand.class,
       SdkCommand.class,

@@ -9,6 +9,7 @@ final class Endpoints {
     Dashboard.addTo(routes);
     new StatusEndpoints(node).addTo(routes);
     new OrderEndpoints(node).addTo(routes);
+    new SteeringEndpoints(node.helm()).addTo(routes);
     return routes;
   }
 }

@@ -4,6 +4,7 @@ import dev.heatsink.core.link.Counters;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
+import dev.heatsink.steer.Helm;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import java.util.List;
@@ -24,4 +25,6 @@ public interface NodeStatus {
   Salts.View salts();
 
   Keeper saltKeeper();
+
+  Helm helm();
 }

@@ -68,6 +68,7 @@ public final class Heat {
   public void record(Command command, Spec spec, int replyBytes, int weight) {
     List<byte[]> keys = new ArrayList<>();
     spec.forEachKey(command, (same, argument) -> keys.add(listedPart(command, argument)));
+    keys.removeIf(key -> warmth.isBypassed(Key.of(key)));
     long reads = spec.writes() ? 0 : weight;
     long bytes = ((long) command.size() + replyBytes) * weight / Math.max(1, keys.size());
     for (byte[] key : keys) {

@@ -3,9 +3,11 @@ package dev.heatsink.node;
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.embedded.EmbeddedOrigin;
+import dev.heatsink.limit.Allowances;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Salts;
+import dev.heatsink.steer.Steering;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -39,12 +41,25 @@ public final class Node implements AutoCloseable {
     Salts salts = new Salts();
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
+    Steering steering = new Steering(settings.rollout);
+    Allowances allowances = new Allowances(settings.limits);
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, uri, atlas, salts, commands, pause, buffered))
+        Stream.generate(
+                () ->
+                    new Worker(
+                        settings,
+                        uri,
+                        atlas,
+                        salts,
+                        commands,
+                        pause,
+                        buffered,
+                        steering,
+                        allowances))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor = new Supervisor(settings, uri, atlas, salts, commands, workers);
+    supervisor = new Supervisor(settings, uri, atlas, salts, commands, workers, steering);
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();

@@ -1,6 +1,9 @@
 package dev.heatsink.node;
 
+import dev.heatsink.limit.Limits;
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.steer.Mode;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.Listing;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -38,6 +41,8 @@ public final class NodeSettings {
 
   final int threads;
   final Map<String, Duration> maxStaleness;
+  final Map<String, Mode> rollout;
+  final Limits limits;
   final long copyMemory;
   final long clientMemory;
   final Duration originTimeout;
@@ -57,6 +62,8 @@ public final class NodeSettings {
     clusterPort = builder.clusterPort;
     threads = builder.threads;
     maxStaleness = Map.copyOf(builder.maxStaleness);
+    rollout = Map.copyOf(builder.rollout);
+    limits = builder.limits;
     copyMemory = builder.copyMemory;
     clientMemory = builder.clientMemory;
     originTimeout = builder.originTimeout;
@@ -83,6 +90,8 @@ public final class NodeSettings {
     private @Nullable Integer clusterPort;
     private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
     private final Map<String, Duration> maxStaleness = new HashMap<>();
+    private final Map<String, Mode> rollout = new HashMap<>();
+    private Limits limits = Limits.DEFAULT;
     private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
     private long clientMemory = MAX_HEAP / 4;
     private Duration originTimeout = Duration.ofSeconds(5);
@@ -183,6 +192,18 @@ public final class NodeSettings {
           "max-staleness must be from 0 to one day");
       check(!prefix.endsWith("*"), "a prefix is no pattern: leave out the *");
       maxStaleness.put(prefix, bound);
+      return this;
+    }
+
+    /** Sets this node's mode for the keys with a prefix, whatever the tier is told. */
+    public Builder rollout(String prefix, Mode mode) {
+      rollout.put(Steering.checkPrefix(prefix), mode);
+      return this;
+    }
+
+    /** Sets the limits of tenants on this node; none by default. */
+    public Builder limits(Limits limits) {
+      this.limits = limits;
       return this;
     }
 

@@ -15,6 +15,8 @@ import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.steer.Helm;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -37,6 +39,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private final Salts salts;
   private final CommandTable commands;
   private final List<Worker> workers;
+  private final Steering steering;
+  private Helm helm;
   private Dialer dialer;
   private OriginMonitor monitor;
   private TierKeeper keeper;
@@ -49,7 +53,9 @@ final class Supervisor extends VerticleBase implements NodeStatus {
       Atlas atlas,
       Salts salts,
       CommandTable commands,
-      List<Worker> workers) {
+      List<Worker> workers,
+      Steering steering) {
+    this.steering = steering;
     this.settings = settings;
     this.uri = uri;
     this.atlas = atlas;
@@ -66,12 +72,17 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     monitor = new OriginMonitor(loop, dialer, atlas, commands, uri, settings.passwordRequired);
     Courier courier = new Courier(loop, dialer, atlas, uri);
     keeper = new TierKeeper(context, settings, courier.toDirectory(), workers);
-    saltKeeper = new Keeper(loop, salts, courier, new Courier(loop, dialer, atlas, uri));
+    saltKeeper = new Keeper(loop, salts, courier, new Courier(loop, dialer, atlas, uri), steering);
+    helm = new Helm(steering, courier, settings.tier);
+    vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
     vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
     vertx.setPeriodic(CHECK_MILLIS, timer -> monitor.check());
     return Future.fromCompletionStage(monitor.check(), context)
         .compose(checked -> listen())
-        .compose(listening -> Future.join(keeper.join(), briefly(saltKeeper.readRegistry())));
+        .compose(
+            listening ->
+                Future.join(
+                    keeper.join(), briefly(saltKeeper.readRegistry()), briefly(helm.tick())));
   }
 
   // An origin that is merely down may come back, so the node starts, and is not ready.
@@ -112,6 +123,11 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   private Future<?> briefly(CompletableFuture<?> work) {
     return Future.fromCompletionStage(work, context).timeout(1, TimeUnit.SECONDS).otherwiseEmpty();
+  }
+
+  @Override
+  public Helm helm() {
+    return helm;
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
+import dev.heatsink.limit.Allowances;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.OriginUri;
@@ -24,6 +25,7 @@ import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.RingBoard;
@@ -61,6 +63,8 @@ final class Worker extends VerticleBase {
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
+  private final Steering steering;
+  private final Allowances allowances;
   private final RingBoard board = new RingBoard();
   private Loop loop;
   private Dialer dialer;
@@ -77,7 +81,11 @@ final class Worker extends VerticleBase {
       Salts salts,
       CommandTable commands,
       CopyPause pause,
-      AtomicLong buffered) {
+      AtomicLong buffered,
+      Steering steering,
+      Allowances allowances) {
+    this.steering = steering;
+    this.allowances = allowances;
     this.settings = settings;
     this.uri = uri;
     this.atlas = atlas;
@@ -91,10 +99,15 @@ final class Worker extends VerticleBase {
   public Future<?> start() {
     loop = new Loop(RespServer.loopOf(context));
     dialer = new Dialer(loop, uri.tls(), settings.originTimeout);
-    CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads);
+    CopyBudget budget =
+        new CopyBudget(
+            loop,
+            settings.copyMemory / settings.threads,
+            settings.limits.quotasForOneOf(settings.threads));
+    steering.steer(loop, budget);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
     Origins origins = new Origins(loop, dialer, atlas, commands, policy, settings.passwordRequired);
-    warmth = new Warmth(loop);
+    warmth = new Warmth(loop, steering);
     heat = new Heat(loop, warmth, budget);
     Courier courier = new Courier(loop, dialer, atlas, uri);
     Protocol protocol = new Protocol(courier::ask);
@@ -102,7 +115,19 @@ final class Worker extends VerticleBase {
     Adder adder = new Adder(loop, salts, protocol, courier);
     Sessions sessions =
         new Sessions(
-            loop, commands, origins, warmth, heat, pause, memory, salts, settler, adder, board,
+            loop,
+            commands,
+            origins,
+            warmth,
+            heat,
+            pause,
+            memory,
+            salts,
+            settler,
+            adder,
+            board,
+            steering,
+            allowances.on(loop, settings.threads),
             null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());

@@ -103,7 +103,7 @@ public final class Origin {
               .thenCompose(
                   handshake -> {
                     origins.commands.learnFrom(handshake.link());
-                    return SharedLink.open(loop, handshake, origins.copyPolicy);
+                    return SharedLink.open(loop, handshake, identity.user(), origins.copyPolicy);
                   });
       shared.put(identity, link);
     }

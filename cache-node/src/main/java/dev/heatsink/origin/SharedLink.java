@@ -22,7 +22,8 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
   }
 
   /** Turns tracking on. A user who may not track still gets a link, but no copies. */
-  static CompletableFuture<SharedLink> open(Loop loop, Handshake handshake, Copies.Policy policy) {
+  static CompletableFuture<SharedLink> open(
+      Loop loop, Handshake handshake, String user, Copies.Policy policy) {
     Link link = handshake.link();
     return link.ask(TRACK)
         .thenApply(
@@ -32,6 +33,7 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
                 throw new LinkException(reply);
               }
               SharedLink shared = of(loop, link, tracking(handshake, reply), policy);
+              shared.copies.chargeTo(user);
               if (handshake.isCluster()) {
                 shared.copies.distrustAbsence();
               }

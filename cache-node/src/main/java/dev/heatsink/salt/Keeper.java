@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
+import dev.heatsink.steer.Steering;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,6 +44,7 @@ public final class Keeper {
   private final Loop loop;
   private final Salts salts;
   private final Courier courier;
+  private final Steering steering;
   private final Registry registry;
   private final Splitter splitter;
   private final Map<String, Watch> watches = new LinkedHashMap<>();
@@ -55,7 +57,8 @@ public final class Keeper {
   private int splitting;
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
-  public Keeper(Loop loop, Salts salts, Courier courier, Courier reader) {
+  public Keeper(Loop loop, Salts salts, Courier courier, Courier reader, Steering steering) {
+    this.steering = steering;
     this.loop = loop;
     this.salts = salts;
     this.courier = courier;
@@ -132,7 +135,7 @@ public final class Keeper {
     for (String description : descriptions) {
       try {
         watches.computeIfAbsent(
-            description, text -> new Watch(loop, courier::ask, Salt.parse(text)));
+            description, text -> new Watch(loop, courier::ask, Salt.parse(text), steering));
       } catch (SaltException foreign) {
         unreadable.add(Salt.keyIn(description));
       }
@@ -186,6 +189,9 @@ public final class Keeper {
   private CompletableFuture<Salt> split(String key, int ways, boolean manual) {
     if (watches.size() + splitting >= MOST_SALTS) {
       return failedFuture(new SaltException("the origin has as many salts as it may"));
+    }
+    if (!steering.course().allowsSalt(key)) {
+      return failedFuture(new SaltException("its rollout mode is not on"));
     }
     splitting++;
     return splitter.split(key, ways, manual).whenComplete((salt, failure) -> splitting--);

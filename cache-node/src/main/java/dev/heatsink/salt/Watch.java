@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.steer.Steering;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +26,7 @@ final class Watch {
 
   private final Loop loop;
   private final Store store;
+  private final Steering steering;
   private final Protocol protocol;
   private final long firstSeenAt;
   private CompletableFuture<?> visit = completedFuture(true);
@@ -35,7 +37,8 @@ final class Watch {
   private boolean unlisted;
   private boolean over;
 
-  Watch(Loop loop, Store store, Salt salt) {
+  Watch(Loop loop, Store store, Salt salt, Steering steering) {
+    this.steering = steering;
     this.loop = loop;
     this.store = store;
     protocol = new Protocol(store);
@@ -72,7 +75,10 @@ final class Watch {
   private CompletableFuture<Boolean> staysSalted(
       Optional<Ledger> read, long sentAt, boolean reviewing) {
     Ledger ledger = read.filter(found -> found.salt().equals(listed.salt)).orElse(null);
-    if (ledger == null || ledger.isSpent() || unlisted) {
+    if (ledger == null
+        || ledger.isSpent()
+        || unlisted
+        || steering.course().endsSalt(listed.salt.key())) {
       return completedFuture(false);
     }
     if (!ledger.areAll(Ledger.OPEN)) {
@@ -89,7 +95,10 @@ final class Watch {
             ttls -> {
               listed.expires = ttls.get(0).integer() > 0;
               boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
-              listed.openUntil = stays ? sentAt + 3 * SECOND : 0;
+              listed.openUntil =
+                  stays && steering.course().allowsSalt(listed.salt.key())
+                      ? sentAt + 3 * SECOND
+                      : 0;
               return stays;
             });
   }

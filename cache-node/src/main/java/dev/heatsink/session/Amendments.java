@@ -11,6 +11,7 @@ import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.origin.Origin;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Store;
+import dev.heatsink.steer.Steering;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,7 @@ final class Amendments {
 
   private final Disguise disguise;
   private final Salts salts;
+  private final Steering steering;
   private final Origin origin;
   private final Login login;
   private final Link link;
@@ -58,6 +60,7 @@ final class Amendments {
   Amendments(Sessions shared, Origin origin, Login login, Link link, Transaction transaction) {
     disguise = new Disguise(shared.ring());
     salts = shared.salts();
+    steering = shared.steering();
     this.origin = origin;
     this.login = login;
     this.link = link;
@@ -145,7 +148,8 @@ final class Amendments {
   }
 
   private Stream<String> ownKeys() {
-    return Stream.concat(Stream.of(Housekeeping.DIRECTORY_KEY), salts.view().ownKeys().stream());
+    return Stream.concat(
+        Stream.of(Housekeeping.DIRECTORY_KEY, Steering.KEY), salts.view().ownKeys().stream());
   }
 
   private CompletableFuture<Reply> count(String key) {
@@ -154,7 +158,9 @@ final class Amendments {
   }
 
   private boolean isExpected(String key) {
-    return login.identity().database() == 0 && origin.shouldHold(key);
+    return login.identity().database() == 0
+        && origin.shouldHold(key)
+        && (steering.isStored() || !key.equals(Steering.KEY));
   }
 
   private CompletableFuture<Reply> randomKey(Reply key) {

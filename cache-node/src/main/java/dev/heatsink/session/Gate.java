@@ -7,6 +7,7 @@ import dev.heatsink.command.Spec;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
+import dev.heatsink.limit.Admission;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.RingBoard;
@@ -33,6 +34,7 @@ final class Gate implements ObjIntConsumer<Command> {
   private final Session client;
   private final Login login;
   private final Salting salting;
+  private final Admission admission;
   private final @Nullable Supplier<ClusterView> ring;
   private final RingBoard board;
 
@@ -43,7 +45,8 @@ final class Gate implements ObjIntConsumer<Command> {
   private int someKey;
   private boolean reserved;
 
-  Gate(Sessions shared, Session client, Login login, Salting salting) {
+  Gate(Sessions shared, Session client, Login login, Salting salting, Admission admission) {
+    this.admission = admission;
     this.shared = shared;
     this.client = client;
     this.login = login;
@@ -89,6 +92,10 @@ final class Gate implements ObjIntConsumer<Command> {
         && shared.salts().view().size() > 0
         && !knowsAdmission(start)) {
       return false; // a stranger must not be able to have keys folded
+    }
+    if (!admission.admits(command, spec, start)) {
+      Reply refusal = inFlight(dispatcher) == 0 ? admission.refusal() : null;
+      return refusal != null && dispatcher.refuse(refusal, spec, start);
     }
     return salting.submit(dispatcher, command, spec, start, window);
   }

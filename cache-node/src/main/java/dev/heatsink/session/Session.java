@@ -1,22 +1,25 @@
 package dev.heatsink.session;
 
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.core.resp.ProtocolException;
 import dev.heatsink.core.resp.Resp;
+import dev.heatsink.limit.Admission;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client connection. It reads the client's commands in order and offers each, through the
  * {@link Gate}, to its {@link Dispatcher}; one that has to wait stays in the inbox, and is read
  * again on {@link #resume}. The connection's loop owns it.
  */
-final class Session implements ConnectionHandler, Client {
+final class Session implements ConnectionHandler, Client, Admission.Applicant {
   /** Of one command. Redis allows less still before a password. */
   private static final int MOST_UNADMITTED_BYTES = 1 << 20;
 
@@ -28,6 +31,7 @@ final class Session implements ConnectionHandler, Client {
   private final CommandParser sampleParser = new CommandParser();
   private final Login login = new Login();
   private final Flow flow;
+  private final Admission admission;
   private final Gate gate;
   private final Salting salting;
   private Dispatcher dispatcher;
@@ -46,7 +50,8 @@ final class Session implements ConnectionHandler, Client {
     this.inbox = connection.inbox();
     flow = new Flow(connection, shared.memory());
     salting = new Salting(shared, this, login);
-    gate = new Gate(shared, this, login, salting);
+    admission = shared.limiter().admission(this);
+    gate = new Gate(shared, this, login, salting, admission);
     dispatcher = newDispatcher();
     loop.counters().connections++;
   }
@@ -104,6 +109,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onClosed() {
     loop.counters().connections--;
+    admission.close();
     dispatcher.abandon();
   }
 
@@ -154,7 +160,11 @@ final class Session implements ConnectionHandler, Client {
     }
     connection.flush();
     dispatcher.rest(connection.isBackedUp());
-    flow.adjust(needsInput && idle);
+    if (admission.rest(needsInput, connection.isBackedUp())) {
+      flow.adjust(needsInput && idle);
+    } else {
+      connection.setReading(false);
+    }
     if (inputEnded && !needsInput) {
       dispatcher.endInputEarly();
     } else if (inputEnded && dispatcher.endInput() && idle) {
@@ -164,7 +174,7 @@ final class Session implements ConnectionHandler, Client {
 
   /** Submits as many requests as can go now, and returns whether that was all of them. */
   private boolean submitRequests() {
-    int window = flow.window();
+    int window = admission.window(flow.window());
     try {
       while (connection.isOpen()) {
         int size = parser.parse(inbox, cursor);
@@ -209,6 +219,11 @@ final class Session implements ConnectionHandler, Client {
   }
 
   @Override
+  public @Nullable Identity payer() {
+    return login.isAdmitted() && !dispatcher.isTunnel() ? login.identity() : null;
+  }
+
+  @Override
   public long received() {
     return inbox.end();
   }
@@ -216,6 +231,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void answered(long start, Spec spec, int replyBytes) {
     loop.counters().requests++;
+    admission.answered(start);
     flow.replied(replyBytes);
     int weight = shared.heat().weigh(replyBytes);
     if (weight > 0 && connection.isOpen() && login.isAdmitted()) {

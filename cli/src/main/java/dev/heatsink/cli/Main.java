@@ -16,6 +16,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       NodeCommand.class,
       StatusCommand.class,
       DrainCommand.class,
+      RolloutCommand.class,
+      PinCommand.class,
+      PinCommand.Unpin.class,
       SaltCommand.class,
       FoldCommand.class,
       DemoCommand.class

@@ -8,6 +8,7 @@ import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -111,6 +112,8 @@ final class NodeCommand implements Callable<Integer> {
       description = "Listen beyond loopback even if the origin asks for no password.")
   boolean allowPasswordless;
 
+  @Mixin TenantOptions tenants = new TenantOptions();
+
   @Override
   public Integer call() {
     Node node = Node.start(settings());
@@ -148,6 +151,7 @@ final class NodeCommand implements Callable<Integer> {
         time -> builder.originTimeout(Quantities.duration(time)));
     maxStaleness.forEach(rule -> set("--max-staleness", rule, same -> addBound(builder, rule)));
     try {
+      tenants.applyTo(builder);
       return builder.build();
     } catch (IllegalArgumentException invalid) {
       throw new ParameterException(spec.commandLine(), invalid.getMessage());

@@ -17,4 +17,5 @@ public final class Counters {
   public long saltedAdds;
   public long resends;
   public long linksLost;
+  public long refusals;
 }

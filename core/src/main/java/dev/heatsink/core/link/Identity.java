@@ -11,6 +11,11 @@ public record Identity(List<String> credentials, int database, boolean resp3) {
   /** A connection that has just been made. */
   public static final Identity ANONYMOUS = new Identity(List.of(), 0, false);
 
+  /** Returns the user's name. AUTH with one argument gives only a password. */
+  public String user() {
+    return credentials.size() == 2 ? credentials.get(0) : "default";
+  }
+
   public Identity withCredentials(List<String> credentials) {
     return new Identity(List.copyOf(credentials), database, resp3);
   }
