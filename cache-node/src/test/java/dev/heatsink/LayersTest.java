@@ -24,6 +24,8 @@ class LayersTest {
               "tier.placement",
               "rules",
               "heat",
+              "steer",
+              "limit",
               "origin",
               "command",
               "server",

@@ -10,6 +10,7 @@ final class Endpoints {
     new StatusEndpoints(node).addTo(routes);
     new OrderEndpoints(node).addTo(routes);
     new RuleEndpoints(node).addTo(routes);
+    new SteeringEndpoints(node.helm()).addTo(routes);
     return routes;
   }
 }

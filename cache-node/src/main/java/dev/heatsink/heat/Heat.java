@@ -123,9 +123,11 @@ public final class Heat {
     byte[] name = listedPart(command, argument);
     Key key = probe.pointAt(name, 0, name.length);
     int slot = HashSlot.of(command, argument);
-    hitters.record(key.hash(), name, sample.reads, sample.writes, sample.bytes, loop.now());
     meter.add(slot, sample.reads + sample.writes, sample.bytes);
-    sources.add(key, name, spec, caller, primaries.of(key, slot), sample);
+    if (!warmth.isBypassed(key)) {
+      hitters.record(key.hash(), name, sample.reads, sample.writes, sample.bytes, loop.now());
+      sources.add(key, name, spec, caller, primaries.of(key, slot), sample);
+    }
   }
 
   /** Notes what the SDK on a connection has last said of itself. */

@@ -8,6 +8,8 @@ import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.limit.Allowances;
+import dev.heatsink.steer.Steering;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -45,12 +47,14 @@ public final class Node implements AutoCloseable {
     Salts salts = new Salts();
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
+    Steering steering = new Steering(settings.rollout);
+    Allowances allowances = new Allowances(settings.limits);
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, origins, salts, commands, pause, buffered))
+        Stream.generate(() -> new Worker(settings, origins, salts, commands, pause, buffered, steering, allowances))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor = new Supervisor(settings, origins, salts, commands, workers, newLoop(vertx));
+    supervisor = new Supervisor(settings, origins, salts, commands, workers, steering, newLoop(vertx));
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();

@@ -13,6 +13,7 @@ import dev.heatsink.core.resp.Key;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
+import dev.heatsink.limit.Allowances;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.Origins;
@@ -27,6 +28,7 @@ import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.RingBoard;
@@ -64,6 +66,8 @@ final class Worker extends VerticleBase {
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
+  private final Steering steering;
+  private final Allowances allowances;
   private final RingBoard board = new RingBoard();
   private Loop loop;
   private final List<Dialer> dialers = new ArrayList<>();
@@ -81,7 +85,11 @@ final class Worker extends VerticleBase {
       Salts salts,
       CommandTable commands,
       CopyPause pause,
-      AtomicLong buffered) {
+      AtomicLong buffered,
+      Steering steering,
+      Allowances allowances) {
+    this.steering = steering;
+    this.allowances = allowances;
     this.settings = settings;
     this.origins = origins;
     this.salts = salts;
@@ -93,7 +101,8 @@ final class Worker extends VerticleBase {
   @Override
   public Future<?> start() {
     loop = new Loop(RespServer.loopOf(context));
-    CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads);
+    CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads, settings.limits.quotasForOneOf(settings.threads));
+steering.steer(loop, budget);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
     for (NamedOrigin origin : origins) {
       Dialer dialer = settings.dialer(loop, origin);
@@ -102,7 +111,7 @@ final class Worker extends VerticleBase {
           new Origins(loop, dialer, origin.atlas(), commands, policy, settings.passwordRequired));
     }
     warden = new Warden(loop, origins.stream().map(NamedOrigin::name).toList());
-    warmth = new Warmth(loop);
+    warmth = new Warmth(loop, steering);
     heat = new Heat(loop, warmth, budget, this::primaryOf);
     Courier courier =
         new Courier(loop, dialers.get(0), origins.get(0).atlas(), origins.get(0).uri());
@@ -124,6 +133,8 @@ final class Worker extends VerticleBase {
             adder,
             board,
             new Referee(loop, courier),
+            steering,
+            allowances.on(loop, settings.threads),
             null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());

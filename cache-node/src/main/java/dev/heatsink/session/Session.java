@@ -1,22 +1,25 @@
 package dev.heatsink.session;
 
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.CommandParser;
 import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.core.resp.ProtocolException;
 import dev.heatsink.core.resp.Resp;
+import dev.heatsink.limit.Admission;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One client connection. It reads the client's commands in order and offers each, through the
  * {@link Gate}, to its {@link Dispatcher}; one that has to wait stays in the inbox, and is read
  * again on {@link #resume}. The connection's loop owns it.
  */
-final class Session implements ConnectionHandler, Client {
+final class Session implements ConnectionHandler, Client, Admission.Applicant {
   /** Of one command. Redis allows less still before a password. */
   private static final int MOST_UNADMITTED_BYTES = 1 << 20;
 
@@ -28,6 +31,7 @@ final class Session implements ConnectionHandler, Client {
   private final Login login = new Login();
   private final Sampler sampler;
   private final Flow flow;
+  private final Admission admission;
   private final Gate gate;
   private final Salting salting;
   private final InFlight ward;
@@ -51,7 +55,8 @@ final class Session implements ConnectionHandler, Client {
     ward = new InFlight(this, inbox, shared.commands());
     customs = new Customs(shared.warden(), ward, login);
     salting = new Salting(shared, this, login, customs);
-    gate = new Gate(shared, this, login, salting);
+    admission = shared.limiter().admission(this);
+    gate = new Gate(shared, this, login, salting, admission);
     dispatcher = newDispatcher();
     loop.counters().connections++;
     shared.warden().add(ward);
@@ -113,6 +118,7 @@ final class Session implements ConnectionHandler, Client {
     loop.counters().connections--;
     shared.warden().remove(ward);
     sampler.onClosed();
+    admission.close();
     dispatcher.abandon();
   }
 
@@ -164,7 +170,11 @@ final class Session implements ConnectionHandler, Client {
     }
     connection.flush();
     dispatcher.rest(connection.isBackedUp());
-    flow.adjust(needsInput && idle);
+    if (admission.rest(needsInput, connection.isBackedUp())) {
+      flow.adjust(needsInput && idle);
+    } else {
+      connection.setReading(false);
+    }
     if (inputEnded && !needsInput) {
       dispatcher.endInputEarly();
     } else if (inputEnded && dispatcher.endInput() && idle) {
@@ -174,7 +184,7 @@ final class Session implements ConnectionHandler, Client {
 
   /** Submits as many requests as can go now, and returns whether that was all of them. */
   private boolean submitRequests() {
-    int window = flow.window();
+    int window = admission.window(flow.window());
     try {
       while (connection.isOpen()) {
         int size = parser.parse(inbox, cursor);
@@ -239,6 +249,11 @@ final class Session implements ConnectionHandler, Client {
   }
 
   @Override
+  public @Nullable Identity payer() {
+    return login.isAdmitted() && !dispatcher.isTunnel() ? login.identity() : null;
+  }
+
+  @Override
   public long received() {
     return inbox.end();
   }
@@ -246,6 +261,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void answered(long start, Spec spec, int replyBytes) {
     loop.counters().requests++;
+    admission.answered(start);
     flow.replied(replyBytes);
     int weight = shared.heat().weigh(replyBytes);
     if (weight > 0 && connection.isOpen() && login.isAdmitted()) {

@@ -138,6 +138,7 @@ final class NodeCommand implements Callable<Integer> {
   boolean metricsKeyLabels;
 
   @Mixin SecurityOptions security = new SecurityOptions();
+  @Mixin TenantOptions tenants = new TenantOptions();
 
   @Override
   public Integer call() {
@@ -178,6 +179,7 @@ final class NodeCommand implements Callable<Integer> {
     set(copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
     set(originTimeout, time -> builder.originTimeout(Quantities.duration(time)));
     maxStaleness.forEach(rule -> addBound(builder, rule));
+    tenants.applyTo(builder);
     return builder.metricsKeyLabels(metricsKeyLabels).security(security.security()).build();
   }
 
