@@ -38,6 +38,9 @@ public final class Link {
 
   private static final byte[] BARRIER = Resp.command("PING");
 
+  /** What a server at its maxclients says before it hangs up. It answers no command. */
+  private static final String FULL = "ERR max number of clients";
+
   private final Loop loop;
   private final Channel channel;
   private final long timeoutNanos;
@@ -67,6 +70,7 @@ public final class Link {
   private boolean open = true;
   private boolean lost;
   private boolean outputEnded;
+  private boolean backedUp;
   private String closeReason = "";
 
   /** Takes over a channel's bytes, ahead of all its handlers but TLS. */
@@ -167,7 +171,13 @@ public final class Link {
 
   /** Returns whether the origin is behind with reading. Watchers hear when it has caught up. */
   public boolean isBackedUp() {
-    return !channel.isWritable();
+    return backedUp;
+  }
+
+  /** Returns roughly how many bytes of commands the socket has yet to take. */
+  public long unsentBytes() {
+    return (backedUp ? channel.bytesBeforeWritable() : 0)
+        + (outbox.isEmpty() ? 0 : outbox.bytes().writerIndex());
   }
 
   public void setReading(boolean reading) {
@@ -304,7 +314,7 @@ public final class Link {
   private void deliver(Reply frame) {
     if (frame.type() == '>') {
       pushListener.accept(frame);
-    } else if (answered == sent) {
+    } else if (answered == sent || (answered == 0 && frame.isError(FULL))) {
       lose(frame.isError() ? frame.text() : "a reply to no command");
     } else {
       long position = answered + 1;
@@ -373,7 +383,8 @@ public final class Link {
 
     @Override
     public void channelWritabilityChanged(ChannelHandlerContext context) {
-      if (tunnel != null && channel.isWritable()) {
+      backedUp = !channel.isWritable();
+      if (tunnel != null && !backedUp) {
         loop.executor().execute(() -> channelReadComplete(context));
       }
     }

@@ -13,7 +13,9 @@ import java.util.stream.IntStream;
  */
 public final class Command {
   private static final int USUAL_ARGUMENTS = 8;
-  private static final int MOST_ARGUMENTS_KEPT = 4096;
+
+  /** Beyond this many, the memory for their places is given up whenever it is not needed. */
+  static final int MOST_ARGUMENTS_KEPT = 256;
 
   private byte[] data = {};
   private int start;

@@ -3,7 +3,7 @@ package dev.heatsink.core.resp;
 /**
  * Reads clients' commands, RESP arrays or inline, with Redis's limits and error texts. It accepts
  * no array that Redis would refuse, since the frame goes on to a link that others share. A command
- * that arrives in pieces is resumed, not read again. One event loop owns it.
+ * that arrives in pieces is resumed, not read again for each. One event loop owns it.
  */
 public final class CommandParser {
   /** What {@link #parse} returns until the whole command has arrived. */
@@ -22,6 +22,7 @@ public final class CommandParser {
   // Progress through an incomplete array.
   private int argumentsLeft;
   private int bytesRead;
+  private boolean placesForgotten;
 
   /** The number in the header line last read. */
   private long number;
@@ -47,13 +48,31 @@ public final class CommandParser {
     if (from == to) {
       return INCOMPLETE;
     }
-    return data[from] == '*' ? parseArray(data, from, to) : parseInline(data, from, to);
+    int size = data[from] == '*' ? parseArray(data, from, to) : parseInline(data, from, to);
+    if (size == INCOMPLETE) {
+      shrinkWhileWaiting();
+    } else if (placesForgotten) {
+      placesForgotten = false;
+      return parseArray(data, from, to);
+    }
+    return size;
   }
 
   /** Forgets an incomplete command, and lets go of the array of a complete one. */
   public void reset() {
     argumentsLeft = 0;
+    placesForgotten = false;
+    command.clear();
     command.locate(NOTHING, 0, 0);
+  }
+
+  // The places of short arguments take more memory than their bytes, and no limit counts it.
+  private void shrinkWhileWaiting() {
+    command.locate(NOTHING, 0, 0);
+    if (command.count() > Command.MOST_ARGUMENTS_KEPT) {
+      placesForgotten = argumentsLeft > 0;
+      command.clear();
+    }
   }
 
   private int parseArray(byte[] data, int from, int to) {

@@ -8,9 +8,17 @@ final class FrameScanner {
   /** What {@link #end} returns until the whole frame has arrived. */
   static final int INCOMPLETE = -1;
 
+  /** What a verbatim string begins with, such as {@code txt:}. */
+  static final int VERBATIM_FORMAT_BYTES = 4;
+
+  /** No line that gives a length is longer. A script's status or error may have any length. */
+  private static final int MOST_HEADER_BYTES = 32;
+
   private long valuesOwed = 1;
   private int bytesScanned;
+  private int bytesSearched;
   private long bytesToSkip;
+  private boolean skippingLine;
 
   /**
    * Returns the index after the frame that starts at {@code from}. After {@link #INCOMPLETE}, the
@@ -20,20 +28,24 @@ final class FrameScanner {
    */
   int end(byte[] data, int from, int to) {
     int at = from + bytesScanned;
+    int unsearched = from + bytesSearched;
     long owed = valuesOwed;
     while (owed > 0) {
-      int lineEnd = Resp.indexOf(data, at, to, '\r');
+      int lineEnd = Resp.indexOf(data, unsearched, to, '\r');
       long next = lineEnd < 0 ? Long.MAX_VALUE : lineEnd + 2 + payloadBytes(data, at, lineEnd);
       if (next > to) {
         valuesOwed = owed;
         bytesScanned = at - from;
+        bytesSearched = (lineEnd < 0 ? to : lineEnd) - from;
         return INCOMPLETE;
       }
       owed += children(data, at, lineEnd) - 1;
       at = (int) next;
+      unsearched = at;
     }
     valuesOwed = 1;
     bytesScanned = 0;
+    bytesSearched = 0;
     return at;
   }
 
@@ -45,17 +57,30 @@ final class FrameScanner {
   int skip(byte[] data, int from, int to) {
     int at = from + bytesScanned;
     bytesScanned = 0;
+    bytesSearched = 0;
     while (true) {
       int skipped = (int) Math.min(bytesToSkip, to - at);
       at += skipped;
       bytesToSkip -= skipped;
-      int lineEnd = bytesToSkip > 0 || valuesOwed == 0 ? -1 : Resp.indexOf(data, at, to, '\r');
-      if (lineEnd < 0) {
+      if (bytesToSkip > 0 || valuesOwed == 0) {
         return at;
       }
-      valuesOwed += children(data, at, lineEnd) - 1;
-      bytesToSkip = lineEnd + 2 - at + payloadBytes(data, at, lineEnd);
+      int lineEnd = Resp.indexOf(data, at, to, '\r');
+      if (lineEnd < 0) {
+        return skipUnfinishedLine(data, at, to);
+      }
+      valuesOwed += (skippingLine ? 0 : children(data, at, lineEnd)) - 1;
+      bytesToSkip = lineEnd + 2 - at + (skippingLine ? 0 : payloadBytes(data, at, lineEnd));
+      skippingLine = false;
     }
+  }
+
+  private int skipUnfinishedLine(byte[] data, int at, int to) {
+    if (!skippingLine && to - at > MOST_HEADER_BYTES) {
+      // Both throw unless the line is the whole value.
+      skippingLine = children(data, at, to) + payloadBytes(data, at, to) == 0;
+    }
+    return skippingLine ? to : at;
   }
 
   /**
@@ -91,7 +116,13 @@ final class FrameScanner {
 
   static long size(byte[] data, int at, int lineEnd) {
     long size = Resp.parseLong(data, at + 1, lineEnd);
-    if (size < -1 || size > Integer.MAX_VALUE) {
+    int least =
+        switch (data[at]) {
+          case '$', '*' -> -1;
+          case '=' -> VERBATIM_FORMAT_BYTES;
+          default -> 0;
+        };
+    if (size < least || size > Integer.MAX_VALUE) {
       throw new ProtocolException("a reply has an invalid length");
     }
     return size;

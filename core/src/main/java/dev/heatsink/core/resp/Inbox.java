@@ -2,6 +2,7 @@ package dev.heatsink.core.resp;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PooledByteBufAllocator;
+import io.netty.buffer.Unpooled;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,7 +17,14 @@ public final class Inbox {
 
   private static final byte[] NOTHING = {};
   private static final int MIN_CAPACITY = 1024;
-  private static final int MAX_DOUBLED_CAPACITY = 640 << 20;
+  private static final int MAX_DOUBLED_CAPACITY = MOST_BYTES + (1 << 20);
+  private static final int MOST_SPARSE_CAPACITY = 256 << 10;
+  private static final int ARRAY_HEADER_BYTES = 32;
+  private static final int PAGE_BYTES = 8 << 10;
+  private static final PooledByteBufAllocator POOL = newPool();
+
+  /** Larger ones would leave the pool's chunks half empty. */
+  private static final int MOST_POOLED_BYTES = POOL.metric().chunkSize() / 8;
 
   private @Nullable ByteBuf storage;
   private byte[] array = NOTHING;
@@ -41,6 +49,8 @@ public final class Inbox {
       storage.release();
       storage = null;
       array = NOTHING;
+    } else if (capacity() > MOST_SPARSE_CAPACITY && size() < capacity() / 8) {
+      moveToStorageFor(size()); // or the start of the next command would keep a huge array alive
     }
   }
 
@@ -73,11 +83,38 @@ public final class Inbox {
     return (int) (end - start);
   }
 
-  // Doubling keeps the copying linear in the size of a value that arrives in many pieces.
+  /** Returns the memory that it takes. */
+  public int capacity() {
+    return storage == null ? 0 : storage.capacity();
+  }
+
+  // A chunk is a quarter of one of G1's 2,048 regions. Netty's usual 4 MiB would take whole regions
+  // that cannot be moved, and a burst of input would leave a small heap too fragmented to use.
+  private static PooledByteBufAllocator newPool() {
+    long quarterRegion = Long.highestOneBit((Runtime.getRuntime().maxMemory() - 1) / 4096);
+    long chunkBytes = Math.max(256 << 10, Math.min(4 << 20, quarterRegion));
+    return new PooledByteBufAllocator(
+        /* preferDirect= */ false,
+        /* nHeapArena= */ 2 * Runtime.getRuntime().availableProcessors(),
+        /* nDirectArena= */ 0,
+        PAGE_BYTES,
+        /* maxOrder= */ Long.numberOfTrailingZeros(chunkBytes / PAGE_BYTES),
+        PooledByteBufAllocator.defaultSmallCacheSize(),
+        PooledByteBufAllocator.defaultNormalCacheSize(),
+        /* useCacheForAllThreads= */ false);
+  }
+
+  // Doubling keeps the copying linear in the size of a value that arrives in many pieces. Powers
+  // of two fill the pool's chunks and the heap's regions, so little is taken beyond the capacity.
   private void moveToStorageFor(int needed) {
-    long roomy = storage == null ? MIN_CAPACITY : Math.min(2L * needed, MAX_DOUBLED_CAPACITY);
-    int capacity = (int) Math.max(needed, roomy);
-    ByteBuf next = PooledByteBufAllocator.DEFAULT.heapBuffer(capacity, capacity);
+    long doubled = 2 * Long.highestOneBit(needed + needed / 4L);
+    long fitting = doubled > MOST_POOLED_BYTES ? doubled - ARRAY_HEADER_BYTES : doubled;
+    long roomy = Math.max(needed + needed / 8L, Math.min(fitting, MAX_DOUBLED_CAPACITY));
+    int capacity = (int) Math.max(MIN_CAPACITY, storage == null ? needed : roomy);
+    ByteBuf next =
+        capacity <= MOST_POOLED_BYTES
+            ? POOL.heapBuffer(capacity, capacity)
+            : Unpooled.wrappedBuffer(new byte[capacity]);
     if (storage != null) {
       next.setBytes(0, array, index(start), size());
       storage.release();

@@ -1,62 +1,111 @@
 package dev.heatsink.core.resp;
 
 import io.netty.buffer.ByteBuf;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a server's bytes into replies. One that is too large to hold is passed over and becomes an
- * error, so that the replies behind it, which may be for other clients, still arrive. One event
- * loop owns it.
+ * Cuts a server's bytes into replies. One that is too large to hold, by itself or beside those that
+ * other streams are receiving, is passed over and becomes an error. So the replies behind it, which
+ * may be for other clients, still arrive. One event loop owns it.
  */
 public final class ReplyStream {
+  /** Memory that streams on any loops share. Only a stream with a large reply touches it. */
+  record Room(AtomicLong taken, long limit) {}
+
+  private static final Room IN_THIS_HEAP =
+      new Room(new AtomicLong(), Runtime.getRuntime().maxMemory() / 5);
+  private static final int UNCOUNTED_BYTES = 256 << 10;
+  private static final int ALWAYS_HELD_BYTES = 1 << 20;
   private static final byte[] NOTHING = {};
 
   private final int mostBytes;
+  private final Room room;
   private final Inbox inbox = new Inbox();
   private final FrameScanner scanner = new FrameScanner();
   private final Reply reply = Reply.of(NOTHING);
   private long cursor;
-  private boolean skipping;
+  private int countedBytes;
+
+  /** Stands in for the reply that is being passed over. */
+  private @Nullable Reply refusal;
 
   public ReplyStream(int mostBytes) {
+    this(mostBytes, IN_THIS_HEAP);
+  }
+
+  ReplyStream(int mostBytes, Room room) {
     this.mostBytes = mostBytes;
+    this.room = room;
   }
 
   /** Appends the readable bytes of {@code bytes}, which the caller still has to release. */
   public void append(ByteBuf bytes) {
     inbox.append(bytes);
+    count();
   }
 
-  /** Returns the next whole reply, which holds until the next call, or null if there is none. */
+  /**
+   * Returns the next whole reply, which holds until the next call, or null if there is none.
+   *
+   * @throws ProtocolException if the bytes are not RESP, or a push is too large
+   */
   public @Nullable Reply next() {
     byte[] data = inbox.array();
     int from = inbox.index(cursor);
     int to = inbox.index(inbox.end());
-    if (!skipping && from < to) {
+    if (refusal == null && from < to) {
       int end = scanner.end(data, from, to);
       if (end != FrameScanner.INCOMPLETE) {
         cursor += end - from;
-        return reply.pointAt(data, from, end);
+        return end - from > mostBytes ? tooLarge(data[from]) : reply.pointAt(data, from, end);
       }
-      skipping = to - from > mostBytes;
+      refusal = refusalOfUnfinished(data[from], to - from);
     }
-    if (skipping) {
+    Reply instead = refusal;
+    if (instead != null) {
       cursor += scanner.skip(data, from, to) - from;
       if (scanner.finishSkipping()) {
-        skipping = false;
-        return Reply.error(
-            "ERR Heatsink cannot hold a reply of over "
-                + mostBytes
-                + " bytes; the command has run");
+        refusal = null;
+        return instead;
       }
     }
     reply.pointAt(NOTHING, 0, 0);
     inbox.discardBefore(cursor);
+    count();
     return null;
   }
 
   /** Gives up all bytes, for good. */
   public void close() {
     inbox.clear();
+    count();
+  }
+
+  private @Nullable Reply refusalOfUnfinished(byte type, int bytes) {
+    if (bytes > mostBytes) {
+      return tooLarge(type);
+    }
+    boolean crowded = bytes > ALWAYS_HELD_BYTES && room.taken.get() > room.limit;
+    return crowded ? refuse(type, "so many large replies at once") : null;
+  }
+
+  private Reply tooLarge(byte type) {
+    return refuse(type, "a reply of over " + mostBytes + " bytes");
+  }
+
+  private static Reply refuse(byte type, String what) {
+    if (type == '>') { // an error in its place would be taken for the reply to a command
+      throw new ProtocolException("a push is too large to hold");
+    }
+    return Reply.error("ERR Heatsink cannot hold " + what + "; the command has run");
+  }
+
+  private void count() {
+    int bytes = inbox.capacity() > UNCOUNTED_BYTES ? inbox.capacity() : 0;
+    if (bytes != countedBytes) {
+      room.taken.addAndGet(bytes - countedBytes);
+      countedBytes = bytes;
+    }
   }
 }

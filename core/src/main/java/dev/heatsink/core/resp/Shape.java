@@ -17,8 +17,6 @@ public enum Shape {
   /** An array of pairs, such as members with their scores, is one flat array. */
   PAIRS;
 
-  private static final int VERBATIM_FORMAT_BYTES = "txt:".length();
-
   /** Writes a RESP3 reply in the client's protocol. */
   public void write(Reply reply, boolean resp3, ByteBuf out) {
     if (resp3 || isSameInBoth(reply)) {
@@ -60,7 +58,7 @@ public enum Shape {
         case '#' -> Resp.writeNumber(out, ':', data[at + 1] == 't' ? 1 : 0);
         case ',', '(' -> Resp.writeBulk(out, data, at + 1, lineEnd - at - 1);
         case '=' -> {
-          int text = lineEnd + 2 + VERBATIM_FORMAT_BYTES;
+          int text = lineEnd + 2 + FrameScanner.VERBATIM_FORMAT_BYTES;
           Resp.writeBulk(out, data, text, next - 2 - text);
         }
         case '~' -> Resp.writeNumber(out, '*', FrameScanner.size(data, at, lineEnd));

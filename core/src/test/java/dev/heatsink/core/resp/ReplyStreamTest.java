@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -31,5 +33,29 @@ class ReplyStreamTest {
     }
 
     assertThat(replies).containsExactly("+OK\r\n", TOO_LARGE, ":1\r\n", TOO_LARGE, "*1\r\n_\r\n");
+  }
+
+  @Test
+  void aLargeReplyIsRefusedOnlyWhileOthersTakeTheRoom() {
+    ReplyStream.Room room = new ReplyStream.Room(new AtomicLong(), 3 << 20);
+    ReplyStream first = new ReplyStream(Integer.MAX_VALUE, room);
+    ReplyStream second = new ReplyStream(Integer.MAX_VALUE, room);
+    String unfinished = "+" + "x".repeat(2 << 20);
+
+    assertThat(feed(first, unfinished)).isNull();
+    assertThat(feed(second, unfinished)).isNull();
+    assertThat(feed(second, "\r\n").text()).contains("so many large replies at once");
+    assertThat(second.next()).isNull();
+    first.close();
+
+    assertThat(feed(second, unfinished)).isNull();
+    assertThat(feed(second, "\r\n").size()).isEqualTo(unfinished.length() + 2);
+    assertThat(second.next()).isNull();
+    assertThat(room.taken()).hasValue(0);
+  }
+
+  private static Reply feed(ReplyStream stream, String bytes) {
+    stream.append(Unpooled.wrappedBuffer(bytes.getBytes(ISO_8859_1)));
+    return stream.next();
   }
 }
