@@ -26,7 +26,10 @@ public final class Connection {
   private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
 
   /** Generous, because many clients write a whole pipeline before they read any of it. */
-  private static final WriteBufferWaterMark BACKED_UP = new WriteBufferWaterMark(8 << 20, 16 << 20);
+  public static final int BACKLOG_BYTES = Math.min(16 << 20, Inbox.MOST_BYTES / 4);
+
+  private static final WriteBufferWaterMark BACKED_UP =
+      new WriteBufferWaterMark(BACKLOG_BYTES / 2, BACKLOG_BYTES);
 
   private static final int MIN_CHUNK_BYTES = 256;
   private static final int CHUNK_BYTES = 64 << 10;
@@ -42,6 +45,8 @@ public final class Connection {
   private long heldBytes;
   private boolean sendScheduled;
   private boolean open = true;
+  private boolean dropped;
+  private boolean released;
   private boolean backedUp;
   private boolean takingInput = true;
 
@@ -102,9 +107,9 @@ public final class Connection {
         : BACKED_UP.high() - channel.bytesBeforeUnwritable();
   }
 
-  /** Returns roughly how many bytes are held for the client, in both directions. */
+  /** Returns roughly the memory that the client takes, in both directions, until it is dropped. */
   public long bufferedBytes() {
-    return inbox.size() + unreadBytes() + heldBytes;
+    return dropped ? 0 : inbox.capacity() + unreadBytes() + heldBytes;
   }
 
   /** Counts bytes that are kept for the client elsewhere, and returns their total. */
@@ -116,6 +121,11 @@ public final class Connection {
   /** Returns false once it is closed or closing. */
   public boolean isOpen() {
     return open;
+  }
+
+  /** Runs a task on the loop once the socket is closed. */
+  public void whenClosed(Runnable task) {
+    channel.closeFuture().addListener(closed -> task.run());
   }
 
   /** Stops or resumes reading from the socket. */
@@ -132,7 +142,7 @@ public final class Connection {
       open = false;
       context.writeAndFlush(Unpooled.EMPTY_BUFFER).addListener(ChannelFutureListener.CLOSE);
       Future<?> deadline = context.executor().schedule(() -> context.close(), 1, TimeUnit.MINUTES);
-      channel.closeFuture().addListener(closed -> deadline.cancel(false));
+      whenClosed(() -> deadline.cancel(false));
     }
   }
 
@@ -153,16 +163,15 @@ public final class Connection {
         context
             .executor()
             .scheduleWithFixedDelay(check, 0, IDLE_CHECK_MILLIS, TimeUnit.MILLISECONDS);
-    channel.closeFuture().addListener(closed -> checks.cancel(false));
+    whenClosed(() -> checks.cancel(false));
   }
 
   /** Closes at once, dropping what the client has not read. */
   public void abort(String reason) {
-    if (open) {
+    if (!dropped) {
       LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
     }
-    open = false;
-    context.close();
+    drop();
   }
 
   /** Closes at once, after a failure that may have left the handler in any state. */
@@ -170,7 +179,31 @@ public final class Connection {
     if (!(cause instanceof IOException)) {
       LOG.error("Closing the connection from {}", channel.remoteAddress(), cause);
     }
+    drop();
+  }
+
+  /**
+   * Ends the handler and frees the buffers of a connection that is no longer open, which otherwise
+   * waits for the end of the loop's turn. The handler must not be running.
+   */
+  public void release() {
+    if (!released) {
+      released = true;
+      open = false;
+      dropped = true;
+      events.handler.onClosed();
+      queueChunk();
+      inbox.clear();
+    }
+  }
+
+  public boolean isReleased() {
+    return released;
+  }
+
+  private void drop() {
     open = false;
+    dropped = true;
     context.close();
   }
 
@@ -218,6 +251,9 @@ public final class Connection {
       } finally {
         bytes.release();
       }
+      if (connection.inbox.size() >= CHUNK_BYTES) { // the handler may want no more of this burst
+        channelReadComplete(context);
+      }
     }
 
     @Override
@@ -257,10 +293,7 @@ public final class Connection {
 
     @Override
     public void channelInactive(ChannelHandlerContext context) {
-      connection.open = false;
-      handler.onClosed();
-      connection.queueChunk();
-      connection.inbox.clear();
+      connection.release();
       context.fireChannelInactive();
     }
 

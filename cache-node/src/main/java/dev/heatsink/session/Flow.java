@@ -9,25 +9,29 @@ import dev.heatsink.server.Connection;
  */
 final class Flow {
   private static final int MOST_IN_FLIGHT = 1024;
-  private static final int REPLY_BYTES_IN_FLIGHT = 16 << 20;
+  private static final int REPLY_BYTES_IN_FLIGHT = Connection.BACKLOG_BYTES;
   private static final int FIRST_EXPECTED_REPLY_BYTES = 256 << 10;
-  private static final int READ_AHEAD_BYTES = 4 << 20;
+  private static final int MOST_READ_AHEAD_BYTES = 4 << 20;
+  private static final int LEAST_READ_AHEAD_BYTES = 16 << 10;
 
   /** In each direction. */
   private static final long MOST_BUFFERED_BYTES = Inbox.MOST_BYTES;
 
   private final Connection connection;
   private final ClientMemory memory;
+  private final ClientMemory.Account account;
   private int expectedReplyBytes = FIRST_EXPECTED_REPLY_BYTES;
 
   Flow(Connection connection, ClientMemory memory) {
     this.connection = connection;
     this.memory = memory;
+    account = memory.open(connection);
   }
 
   /** Returns how many requests may be in flight, going by the sizes of recent replies. */
   int window() {
-    return Math.max(1, Math.min(MOST_IN_FLIGHT, REPLY_BYTES_IN_FLIGHT / expectedReplyBytes));
+    int most = Math.min(MOST_IN_FLIGHT, memory.requestsPerClient());
+    return Math.max(1, Math.min(most, REPLY_BYTES_IN_FLIGHT / expectedReplyBytes));
   }
 
   void replied(int bytes) {
@@ -42,11 +46,15 @@ final class Flow {
       connection.abort(
           "more than " + MOST_BUFFERED_BYTES + " bytes of replies wait behind a slow one");
     }
-    memory.mayHaveGrown(connection);
+    account.mayHaveGrown();
   }
 
-  /** Returns why the client's input cannot be held, or an empty string if it can. */
+  /**
+   * Returns why the client's input cannot be held, or an empty string if it can. Call it first when
+   * input arrives.
+   */
   String inputProblem() {
+    memory.releaseClosed();
     return connection.inbox().size() > MOST_BUFFERED_BYTES
         ? "more than " + MOST_BUFFERED_BYTES + " bytes of requests are waiting on this connection"
         : "";
@@ -57,8 +65,13 @@ final class Flow {
    * replies is read on: many write a whole pipeline first, and would wait for ever.
    */
   void adjust(boolean needsInput) {
-    memory.mayHaveGrown(connection);
-    connection.setReading(
-        needsInput || connection.isBackedUp() || connection.inbox().size() < READ_AHEAD_BYTES);
+    account.mayHaveGrown();
+    connection.setReading(needsInput || connection.isBackedUp() || mayReadAhead());
+  }
+
+  private boolean mayReadAhead() {
+    int waiting = connection.inbox().size();
+    return waiting < LEAST_READ_AHEAD_BYTES
+        || waiting < Math.min(MOST_READ_AHEAD_BYTES, memory.spareBytes() / 8);
   }
 }

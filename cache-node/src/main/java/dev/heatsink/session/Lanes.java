@@ -27,6 +27,7 @@ final class Lanes implements Dispatcher {
   private final Client client;
   private final Login login;
   private @Nullable Sequencer sequencer;
+  private @Nullable Congestion congestion;
   private Identity sequencerIdentity = Identity.ANONYMOUS;
   private @Nullable OwnLane own;
   private @Nullable Identity askedAs;
@@ -186,6 +187,9 @@ final class Lanes implements Dispatcher {
     if (sequencer == null) {
       return fail(spec, start);
     }
+    if (congestion != null && congestion.holdsBack(sequencer.inFlight() > 0)) {
+      return false;
+    }
     if (lastWasOwn) {
       lastWasOwn = false;
       sequencer.catchUp();
@@ -229,6 +233,7 @@ final class Lanes implements Dispatcher {
   private void useShared(SharedLink link) {
     sequencerIdentity = login.identity();
     sequencer = new Sequencer(shared.loop(), link, shared.warmth(), client);
+    congestion = new Congestion(link.link(), client);
   }
 
   private void useOwn(Lease lease) {

@@ -10,15 +10,18 @@ import static dev.heatsink.node.Wire.integer;
 import static dev.heatsink.node.Wire.pipeline;
 import static dev.heatsink.node.Wire.read;
 import static dev.heatsink.node.Wire.run;
+import static dev.heatsink.node.Wire.runInBackground;
 import static dev.heatsink.testkit.RawClient.bulk;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.RawClient;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -81,18 +84,69 @@ class BoundsIntegrationTest {
 
   @Test
   void whenClientsHoldTooMuchTogetherTheLargestIsClosed() {
-    try (Rig small = Rig.start(settings -> settings.clientMemory(8 * BLOCK.length()))) {
+    try (Rig small = Rig.start(settings -> settings.clientMemory(16 * BLOCK.length()))) {
       RawClient larger = small.connect();
       RawClient smaller = small.connect();
-      String start = "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$" + 7 * BLOCK.length() + "\r\n";
-
-      larger.sendRaw(start + BLOCK.repeat(6));
-      smaller.sendRaw(start + BLOCK.repeat(3));
+      String start = "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$%d\r\n";
+      smaller.sendRaw(start.formatted(3 * BLOCK.length()) + BLOCK.repeat(2));
+      runInBackground(
+          () -> larger.sendRaw(start.formatted(16 * BLOCK.length()) + BLOCK.repeat(15)));
 
       assertThat(larger.isClosedByServer()).isTrue();
-      smaller.sendRaw(BLOCK.repeat(4) + "\r\n");
+      smaller.sendRaw(BLOCK + "\r\n");
       assertThat(smaller.read()).isEqualTo(OK);
     }
+  }
+
+  @Test
+  void clientsThatLeaveCannotPileUpCommandsForAStalledOrigin() throws IOException {
+    List<RawClient> leavers = Stream.generate(rig::connect).limit(64).toList();
+    leavers.forEach(leaver -> run(leaver, "PING"));
+    rig.proxy.holdRequests();
+    for (RawClient leaver : leavers) {
+      leaver.sendRaw(Wire.frames("SETNX k " + BLOCK).repeat(4));
+    }
+    for (RawClient leaver : leavers) {
+      leaver.socket().setSoLinger(true, 0);
+      leaver.close();
+    }
+    eventually().until(() -> rig.metric("heatsink_connections") == 1);
+
+    rig.proxy.release();
+    run(client, "PING");
+
+    assertThat(rig.originInfo("cmdstat_setnx")).isBetween(1L, 128L);
+  }
+
+  @Test
+  void aClientBeyondTheLimitIsTurnedAwayUntilAnotherLeaves() {
+    try (Front two = new Front(rig.redis.uri(), s -> s.maxClients(2).threads(2).clusterPort(0))) {
+      RawClient first = two.connect();
+      run(first, "PING");
+      run(two.closedWithNode(RawClient.connect(two.node.clusterPort())), "PING");
+
+      RawClient third = two.connect();
+      assertThat(third.read()).isEqualTo("-ERR max number of clients reached\r\n");
+      assertThat(third.isClosedByServer()).isTrue();
+
+      first.close();
+      eventually().until(() -> two.metric("heatsink_connections") == 1);
+      assertThat(call(two.connect(), "PING")).isEqualTo(Wire.PONG);
+    }
+  }
+
+  @Test
+  void whenTheOriginIsFullNothingRunsBehindARefusedSelect() {
+    run(client, "SET k v");
+    RawClient selector = rig.connect();
+    run(selector, "PING");
+    rig.onOrigin("CONFIG SET maxclients 1");
+
+    selector.sendRaw(Wire.frames("SELECT 1", "SET k wrong"));
+
+    assertThat(selector.read()).startsWith(Wire.LINK_ERROR);
+    assertThat(selector.isClosedByServer()).isTrue();
+    assertThat(call(client, "GET k")).isEqualTo(bulk("v"));
   }
 
   @Test

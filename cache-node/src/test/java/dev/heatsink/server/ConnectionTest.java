@@ -20,7 +20,7 @@ class ConnectionTest {
         channel,
         served -> {
           connection = served;
-          return new Idle();
+          return new Unserved();
         });
   }
 
@@ -66,24 +66,5 @@ class ConnectionTest {
       bytes.release();
     }
     return text.toString();
-  }
-
-  private static final class Idle implements ConnectionHandler {
-    @Override
-    public boolean isIdle() {
-      return true;
-    }
-
-    @Override
-    public void onInput() {}
-
-    @Override
-    public void onInputEnded() {}
-
-    @Override
-    public void onDrained() {}
-
-    @Override
-    public void onClosed() {}
   }
 }

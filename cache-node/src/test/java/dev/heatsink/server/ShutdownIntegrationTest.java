@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ShutdownIntegrationTest {
   private final Vertx vertx = Vertx.vertx();
   private final RespServer server =
-      RespServer.listen(vertx, "127.0.0.1", 0, NeverIdle::new).await();
+      RespServer.listen(vertx, "127.0.0.1", 0, connection -> new Unserved()).await();
 
   @AfterEach
   void stop() {
@@ -31,24 +31,5 @@ class ShutdownIntegrationTest {
       assertThat(client.isClosedByServer()).isTrue();
       await().until(() -> closed.succeeded() && !server.hasClients());
     }
-  }
-
-  private record NeverIdle(Connection connection) implements ConnectionHandler {
-    @Override
-    public boolean isIdle() {
-      return false;
-    }
-
-    @Override
-    public void onInput() {}
-
-    @Override
-    public void onInputEnded() {}
-
-    @Override
-    public void onDrained() {}
-
-    @Override
-    public void onClosed() {}
   }
 }
