@@ -2,6 +2,7 @@ package dev.heatsink.bench.limits;
 
 import dev.heatsink.bench.testbed.Program;
 import java.time.Duration;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,7 +25,8 @@ public final class SoakCommand implements Runnable {
       throw new IllegalArgumentException("--minutes must be at least 1");
     }
     Program.require(Program.REDIS);
-    try (Soak soak = new Soak(System.err::println)) {
+    Consumer<String> progress = System.err::println;
+    try (Soak soak = new Soak(progress)) {
       if (plantLeak) {
         soak.node.order(NodeMain.Order.LEAK);
       }
