@@ -45,7 +45,7 @@ class FuzzTest {
     assertThat(status)
         .as("Jazzer's status, with its findings in %s:%n%s", findings, outcome)
         .isZero();
-    assertThat(outcome).containsPattern("DONE +cov: \\d\\d");
+    assertThat(lines).anyMatch(line -> line.matches(".*DONE +cov: \\d\\d.*"));
   }
 
   private static void writeSeeds(Path corpus) throws IOException {
