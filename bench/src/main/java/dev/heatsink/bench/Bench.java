@@ -1,5 +1,7 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.limits.LimitsCommand;
+import dev.heatsink.bench.limits.SoakCommand;
 import dev.heatsink.bench.ring.RingCommand;
 import dev.heatsink.bench.sdk.SdkCommand;
 import dev.heatsink.bench.sketch.SketchComparison;
@@ -24,6 +26,8 @@ import picocli.CommandLine.ParseResult;
     description = "Measures a node beside Redis and twemproxy, and prints Markdown tables.",
     mixinStandardHelpOptions = true,
     subcommands = {
+      LimitsCommand.class,
+      SoakCommand.class,
       ReplayCommand.class,
       RingCommand.class,
       SdkCommand.class,

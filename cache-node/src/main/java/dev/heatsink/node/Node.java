@@ -6,6 +6,7 @@ import dev.heatsink.embedded.EmbeddedOrigin;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Salts;
+import dev.heatsink.server.Seats;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -39,8 +40,10 @@ public final class Node implements AutoCloseable {
     Salts salts = new Salts();
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
+    Seats seats = new Seats(settings.maxClients);
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, uri, atlas, salts, commands, pause, buffered))
+        Stream.generate(
+                () -> new Worker(settings, uri, atlas, salts, commands, pause, buffered, seats))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());

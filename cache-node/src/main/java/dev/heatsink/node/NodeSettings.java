@@ -1,6 +1,7 @@
 package dev.heatsink.node;
 
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.server.Seats;
 import dev.heatsink.tier.Listing;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -40,6 +41,7 @@ public final class NodeSettings {
   final Map<String, Duration> maxStaleness;
   final long copyMemory;
   final long clientMemory;
+  final int maxClients;
   final Duration originTimeout;
   final boolean passwordRequired;
 
@@ -59,6 +61,7 @@ public final class NodeSettings {
     maxStaleness = Map.copyOf(builder.maxStaleness);
     copyMemory = builder.copyMemory;
     clientMemory = builder.clientMemory;
+    maxClients = builder.maxClients;
     originTimeout = builder.originTimeout;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
   }
@@ -85,6 +88,7 @@ public final class NodeSettings {
     private final Map<String, Duration> maxStaleness = new HashMap<>();
     private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
     private long clientMemory = MAX_HEAP / 4;
+    private int maxClients = Seats.DEFAULT;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
 
@@ -192,6 +196,15 @@ public final class NodeSettings {
           bytes > 0 && bytes <= MAX_HEAP / 2,
           "copy-memory must be above 0 and at most half the heap (" + MAX_HEAP / 2 + " bytes)");
       copyMemory = bytes;
+      return this;
+    }
+
+    /** Sets how many clients may be connected at once; 10,000 by default. */
+    public Builder maxClients(int clients) {
+      if (clients < 1) {
+        throw new IllegalArgumentException("at least one client must be allowed, not " + clients);
+      }
+      maxClients = clients;
       return this;
     }
 

@@ -71,7 +71,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     vertx.setPeriodic(CHECK_MILLIS, timer -> monitor.check());
     return Future.fromCompletionStage(monitor.check(), context)
         .compose(checked -> listen())
-        .compose(listening -> Future.join(keeper.join(), briefly(saltKeeper.readRegistry())));
+        .compose(listening -> Future.join(keeper.join(), briefly(saltKeeper.readRegistry())))
+        .onFailure(failure -> dialer.close()); // Vert.x does not stop what failed to start
   }
 
   // An origin that is merely down may come back, so the node starts, and is not ready.

@@ -22,6 +22,7 @@ import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.server.Seats;
 import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
 import dev.heatsink.tier.ClusterView;
@@ -61,6 +62,7 @@ final class Worker extends VerticleBase {
   private final CommandTable commands;
   private final CopyPause pause;
   private final ClientMemory memory;
+  private final Seats seats;
   private final RingBoard board = new RingBoard();
   private Loop loop;
   private Dialer dialer;
@@ -77,14 +79,16 @@ final class Worker extends VerticleBase {
       Salts salts,
       CommandTable commands,
       CopyPause pause,
-      AtomicLong buffered) {
+      AtomicLong buffered,
+      Seats seats) {
     this.settings = settings;
     this.uri = uri;
     this.atlas = atlas;
     this.salts = salts;
     this.commands = commands;
     this.pause = pause;
-    this.memory = new ClientMemory(buffered, settings.clientMemory);
+    this.memory = new ClientMemory(buffered, settings.clientMemory, settings.threads);
+    this.seats = seats;
   }
 
   @Override
@@ -111,7 +115,8 @@ final class Worker extends VerticleBase {
     vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> courier.closeIdleLinks());
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
-        .compose(listening -> listenForCluster(sessions));
+        .compose(listening -> listenForCluster(sessions))
+        .onFailure(failure -> dialer.close()); // Vert.x does not stop what failed to start
   }
 
   private Future<?> listenForCluster(Sessions sessions) {
@@ -133,7 +138,8 @@ final class Worker extends VerticleBase {
 
   private Future<RespServer> listen(
       String option, int port, int anyPort, Function<Connection, ConnectionHandler> handlers) {
-    return RespServer.listen(vertx, settings.bind, port == 0 ? anyPort : port, handlers)
+    return RespServer.listen(
+            vertx, settings.bind, port == 0 ? anyPort : port, seats.guard(handlers))
         .recover(failure -> Node.cannotListen(settings.bind, port, option, failure));
   }
 

@@ -35,6 +35,14 @@ public record ClusterMap(
    * @param someHost any host in its CLUSTER SLOTS, which shows whether it prefers names to IPs
    */
   static ClusterMap parse(String nodes, Address asked, String someHost) {
+    try {
+      return read(nodes, asked, someHost);
+    } catch (IndexOutOfBoundsException | IllegalArgumentException malformed) {
+      throw new IllegalArgumentException(asked + " gave a malformed reply to CLUSTER NODES");
+    }
+  }
+
+  private static ClusterMap read(String nodes, Address asked, String someHost) {
     boolean prefersNames = !someHost.isEmpty() && nodes.contains("," + someHost);
     @Nullable Address[] owners = new Address[HashSlot.COUNT];
     Map<Address, Address> members = new HashMap<>();

@@ -49,9 +49,10 @@ public record OriginUri(
     }
     List<Address> seeds =
         (watched ? parsed.getSentinels() : List.of(parsed))
-            .stream().map(server -> new Address(server.getHost(), server.getPort())).toList();
+            .stream().map(OriginUri::addressOf).toList();
     if (uri.getHost() == null
-        && seeds.stream().anyMatch(seed -> seed.host().matches(".*[:@,].*"))) {
+        && (uri.getRawAuthority().matches(".*%[^@]*") // Lettuce would take a %40 for the @
+            || !seeds.stream().allMatch(seed -> seed.host().matches("[\\w.-]+")))) {
       throw new IllegalArgumentException(FORM);
     }
     if (parsed.getDatabase() != 0) {
@@ -60,6 +61,13 @@ public record OriginUri(
     }
     return new OriginUri(
         parsed, seeds, watched ? parsed.getSentinelMasterId() : null, credentials(uri));
+  }
+
+  // Lettuce leaves the port in a host that java.net.URI rejects, such as one with an underscore.
+  private static Address addressOf(RedisURI server) {
+    return server.getHost().matches("[\\w.-]+:([1-5]?\\d{1,4}|6[0-4]\\d{3})")
+        ? Address.parse(server.getHost(), "")
+        : new Address(server.getHost(), server.getPort());
   }
 
   private static List<String> credentials(URI uri) {

@@ -31,7 +31,7 @@ public record Salt(String key, Kind kind, String generation, List<Integer> slots
       throw new SaltException("its salt has a newer format than this node knows");
     }
     try {
-      List<Integer> slots = Arrays.stream(parts[3].split(",")).map(Integer::valueOf).toList();
+      List<Integer> slots = Arrays.stream(parts[3].split(",", -1)).map(Integer::valueOf).toList();
       slots.forEach(slot -> Objects.checkIndex(slot, HashSlot.COUNT));
       return new Salt(parts[5], Kind.valueOf(parts[1]), parts[2], slots, parts[4].equals("manual"));
     } catch (IllegalArgumentException | IndexOutOfBoundsException malformed) {

@@ -104,6 +104,7 @@ final class Session implements ConnectionHandler, Client {
   @Override
   public void onClosed() {
     loop.counters().connections--;
+    parser.reset(); // a stalled link may refer to this session for a long time yet
     dispatcher.abandon();
   }
 

@@ -80,6 +80,12 @@ final class NodeCommand implements Callable<Integer> {
   @Nullable Integer weight;
 
   @Option(
+      names = "--max-clients",
+      paramLabel = "N",
+      description = "How many clients may be connected at once (10000).")
+  @Nullable Integer maxClients;
+
+  @Option(
       names = "--threads",
       paramLabel = "N",
       description = "Event loops that serve clients (half the cores, from 1 to 8).")
@@ -140,6 +146,7 @@ final class NodeCommand implements Callable<Integer> {
     set("--advertise", advertise, builder::advertise);
     set("--zone", zone, builder::zone);
     set("--weight", weight, builder::weight);
+    set("--max-clients", maxClients, builder::maxClients);
     set("--threads", threads, builder::threads);
     set("--copy-memory", copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
     set(
