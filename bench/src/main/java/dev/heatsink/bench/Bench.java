@@ -1,5 +1,7 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.limits.LimitsCommand;
+import dev.heatsink.bench.limits.SoakCommand;
 import dev.heatsink.bench.ring.RingCommand;
 import dev.heatsink.bench.sdk.SdkCommand;
 import dev.heatsink.bench.sketch.SketchComparison;
@@ -25,6 +27,8 @@ import picocli.CommandLine.ParseResult;
     mixinStandardHelpOptions = true,
     subcommands = {
       IsolationCommand.class,
+      LimitsCommand.class,
+      SoakCommand.class,
       ReplayCommand.class,
       RingCommand.class,
       SdkCommand.class,

@@ -30,7 +30,11 @@ record Verdict(String treatment, String why) {
         ? earned
         : new Verdict(
             earned.treatment,
-            "%s An override by %s has it %s.".formatted(earned.why, author(pin), pin.pinned() ? "pinned whenever it is read" : "never pinned"));
+            "%s An override by %s has it %s."
+                .formatted(
+                    earned.why,
+                    author(pin),
+                    pin.pinned() ? "pinned whenever it is read" : "never pinned"));
   }
 
   private static String author(Order order) {

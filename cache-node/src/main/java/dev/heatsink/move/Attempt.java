@@ -203,7 +203,11 @@ final class Attempt {
 
   private Sweep sweep(Rules rules, Move move) {
     return new Sweep(
-        keys.commonPrefix(), new KeyMap(rules).keysOf(move), order.keysPerSecond(), progress, this::requireClaim);
+        keys.commonPrefix(),
+        new KeyMap(rules).keysOf(move),
+        order.keysPerSecond(),
+        progress,
+        this::requireClaim);
   }
 
   private void requireClaim() {

@@ -12,7 +12,8 @@ import java.util.function.Predicate;
  * @param keys tells them from others with that prefix
  * @param check throws if the sweep must not go on
  */
-record Sweep(String prefix, Predicate<String> keys, int keysPerSecond, Progress progress, Runnable check) {
+record Sweep(
+    String prefix, Predicate<String> keys, int keysPerSecond, Progress progress, Runnable check) {
   /** Looking at a page without any of the keys costs the origin about as much as copying these. */
   private static final int LEAST_KEYS_PER_PAGE = 100;
 

@@ -4,11 +4,12 @@ import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.embedded.EmbeddedOrigin;
+import dev.heatsink.limit.Allowances;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
-import dev.heatsink.limit.Allowances;
+import dev.heatsink.server.Seats;
 import dev.heatsink.steer.Steering;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
@@ -47,14 +48,27 @@ public final class Node implements AutoCloseable {
     Salts salts = new Salts();
     CopyPause pause = new CopyPause();
     AtomicLong buffered = new AtomicLong();
+    Seats seats = new Seats(settings.maxClients);
     Steering steering = new Steering(settings.rollout);
     Allowances allowances = new Allowances(settings.limits);
     List<Worker> workers =
-        Stream.generate(() -> new Worker(settings, origins, salts, commands, pause, buffered, steering, allowances))
+        Stream.generate(
+                () ->
+                    new Worker(
+                        settings,
+                        origins,
+                        salts,
+                        commands,
+                        pause,
+                        buffered,
+                        steering,
+                        allowances,
+                        seats))
             .limit(settings.threads)
             .toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor = new Supervisor(settings, origins, salts, commands, workers, steering, newLoop(vertx));
+    supervisor =
+        new Supervisor(settings, origins, salts, commands, workers, steering, newLoop(vertx));
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();

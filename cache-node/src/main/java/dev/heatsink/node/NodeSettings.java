@@ -2,9 +2,10 @@ package dev.heatsink.node;
 
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
-import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.limit.Limits;
+import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.server.Seats;
 import dev.heatsink.steer.Mode;
 import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.Listing;
@@ -48,6 +49,7 @@ public final class NodeSettings {
   final Limits limits;
   final long copyMemory;
   final long clientMemory;
+  final int maxClients;
   final Duration originTimeout;
   final boolean passwordRequired;
   final boolean metricsKeyLabels;
@@ -71,6 +73,7 @@ public final class NodeSettings {
     limits = builder.limits;
     copyMemory = builder.copyMemory;
     clientMemory = builder.clientMemory;
+    maxClients = builder.maxClients;
     originTimeout = builder.originTimeout;
     metricsKeyLabels = builder.metricsKeyLabels;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
@@ -105,6 +108,7 @@ public final class NodeSettings {
     private Limits limits = Limits.DEFAULT;
     private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
     private long clientMemory = MAX_HEAP / 4;
+    private int maxClients = Seats.DEFAULT;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
     private boolean metricsKeyLabels;
@@ -227,6 +231,15 @@ public final class NodeSettings {
           bytes > 0 && bytes <= MAX_HEAP / 2,
           "copy-memory must be above 0 and at most half the heap (" + MAX_HEAP / 2 + " bytes)");
       copyMemory = bytes;
+      return this;
+    }
+
+    /** Sets how many clients may be connected at once; 10,000 by default. */
+    public Builder maxClients(int clients) {
+      if (clients < 1) {
+        throw new IllegalArgumentException("at least one client must be allowed, not " + clients);
+      }
+      maxClients = clients;
       return this;
     }
 

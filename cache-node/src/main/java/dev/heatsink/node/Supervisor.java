@@ -17,9 +17,9 @@ import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
-import dev.heatsink.tier.Listing;
 import dev.heatsink.steer.Helm;
 import dev.heatsink.steer.Steering;
+import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
@@ -58,9 +58,9 @@ final class Supervisor extends VerticleBase implements NodeStatus {
       Salts salts,
       CommandTable commands,
       List<Worker> workers,
-Steering steering,
-Loop moverLoop) {
-this.steering = steering;
+      Steering steering,
+      Loop moverLoop) {
+    this.steering = steering;
     this.settings = settings;
     this.origins = origins;
     this.salts = salts;
@@ -78,10 +78,15 @@ this.steering = steering;
     keeper = new TierKeeper(context, settings, courier.toDirectory(), workers, () -> rules.map());
     saltKeeper =
         new Keeper(
-            loop, salts, courier, realms.newCourier(), steering, key -> rules.map().find(key).isAtHome());
+            loop,
+            salts,
+            courier,
+            realms.newCourier(),
+            steering,
+            key -> rules.map().find(key).isAtHome());
     keepRules(loop, courier);
-helm = new Helm(steering, courier, settings.tier);
-vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
+    helm = new Helm(steering, courier, settings.tier);
+    vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
     vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
     vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
     return Future.fromCompletionStage(realms.check(), context)
@@ -89,7 +94,11 @@ vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
         .compose(
             listening ->
                 Future.join(
-                    keeper.join(), briefly(saltKeeper.readRegistry()), briefly(rules.readAll()), briefly(helm.tick())));
+                    keeper.join(),
+                    briefly(saltKeeper.readRegistry()),
+                    briefly(rules.readAll()),
+                    briefly(helm.tick())))
+        .onFailure(failure -> stop()); // Vert.x does not stop what failed to start
   }
 
   private void keepRules(Loop loop, Courier courier) {

@@ -26,6 +26,7 @@ import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.server.Seats;
 import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
 import dev.heatsink.steer.Steering;
@@ -68,6 +69,7 @@ final class Worker extends VerticleBase {
   private final ClientMemory memory;
   private final Steering steering;
   private final Allowances allowances;
+  private final Seats seats;
   private final RingBoard board = new RingBoard();
   private Loop loop;
   private final List<Dialer> dialers = new ArrayList<>();
@@ -87,7 +89,8 @@ final class Worker extends VerticleBase {
       CopyPause pause,
       AtomicLong buffered,
       Steering steering,
-      Allowances allowances) {
+      Allowances allowances,
+      Seats seats) {
     this.steering = steering;
     this.allowances = allowances;
     this.settings = settings;
@@ -95,14 +98,19 @@ final class Worker extends VerticleBase {
     this.salts = salts;
     this.commands = commands;
     this.pause = pause;
-    this.memory = new ClientMemory(buffered, settings.clientMemory);
+    this.memory = new ClientMemory(buffered, settings.clientMemory, settings.threads);
+    this.seats = seats;
   }
 
   @Override
   public Future<?> start() {
     loop = new Loop(RespServer.loopOf(context));
-    CopyBudget budget = new CopyBudget(loop, settings.copyMemory / settings.threads, settings.limits.quotasForOneOf(settings.threads));
-steering.steer(loop, budget);
+    CopyBudget budget =
+        new CopyBudget(
+            loop,
+            settings.copyMemory / settings.threads,
+            settings.limits.quotasForOneOf(settings.threads));
+    steering.steer(loop, budget);
     Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
     for (NamedOrigin origin : origins) {
       Dialer dialer = settings.dialer(loop, origin);
@@ -143,7 +151,8 @@ steering.steer(loop, budget);
     vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> courier.closeIdleLinks());
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
-        .compose(listening -> listenForCluster(sessions));
+        .compose(listening -> listenForCluster(sessions))
+        .onFailure(failure -> stop()); // Vert.x does not stop what failed to start
   }
 
   private @Nullable Address primaryOf(Key key, int slot) {
@@ -175,7 +184,7 @@ steering.steer(loop, budget);
             settings.bind,
             port == 0 ? anyPort : port,
             settings.security.forClients(),
-            handlers)
+            seats.guard(handlers))
         .recover(failure -> Node.cannotListen(settings.bind, port, option, failure));
   }
 

@@ -35,7 +35,7 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
               Tracking tracking = tracking(handshake, reply);
               loop.counters().noteTracking(user, tracking != Tracking.REFUSED);
               SharedLink shared = of(loop, link, tracking, policy);
-shared.copies.chargeTo(user);
+              shared.copies.chargeTo(user);
               if (handshake.isCluster()) {
                 shared.copies.distrustAbsence();
               }

@@ -134,7 +134,13 @@ public final class RuleKeeper {
     Sentry arbiter = sentries.get(0);
     return arbiter
         .visit()
-        .thenCompose(visited -> arbiter.isDoubted() ? readAll().thenCompose(all -> readAll()).thenCompose(all -> arbiter.visit().thenApply(again -> true)) : completedFuture(true))
+        .thenCompose(
+            visited ->
+                arbiter.isDoubted()
+                    ? readAll()
+                        .thenCompose(all -> readAll())
+                        .thenCompose(all -> arbiter.visit().thenApply(again -> true))
+                    : completedFuture(true))
         .thenCompose(
             visited -> {
               arbiter.requireCurrent();
@@ -220,7 +226,9 @@ public final class RuleKeeper {
   // A node that the mover cannot wait for must stay out of its way.
   private boolean holdsBack(Move move) {
     return move.phase() == Move.Phase.FENCED
-        || (hasSeveralOrigins ? of(move.from()).anyMatch(Sentry::isStowaway) : !move.mover().isEmpty());
+        || (hasSeveralOrigins
+            ? of(move.from()).anyMatch(Sentry::isStowaway)
+            : !move.mover().isEmpty());
   }
 
   private void report(Map<String, Ruling.Lease> leases) {

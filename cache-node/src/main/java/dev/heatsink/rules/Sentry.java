@@ -201,6 +201,8 @@ final class Sentry {
 
   private static boolean isRefusal(Throwable failure) {
     return Failures.unwrap(failure) instanceof LinkException refusal
-        && refusal.reason().matches("(?s)(NOPERM|NOAUTH|WRONGPASS|DENIED|MOVED|ERR unknown command) .*");
+        && refusal
+            .reason()
+            .matches("(?s)(NOPERM|NOAUTH|WRONGPASS|DENIED|MOVED|ERR unknown command) .*");
   }
 }

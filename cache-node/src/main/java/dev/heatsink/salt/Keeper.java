@@ -60,8 +60,13 @@ public final class Keeper {
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
   public Keeper(
-      Loop loop, Salts salts, Courier courier, Courier reader, Steering steering, Predicate<String> saltable) {
-this.steering = steering;
+      Loop loop,
+      Salts salts,
+      Courier courier,
+      Courier reader,
+      Steering steering,
+      Predicate<String> saltable) {
+    this.steering = steering;
     this.loop = loop;
     this.salts = salts;
     this.courier = courier;
@@ -205,7 +210,7 @@ this.steering = steering;
     if (!saltable.test(key)) {
       return failedFuture(
           new SaltException("only keys that stay in the default origin are salted"));
-}
+    }
     if (!steering.course().allowsSalt(key)) {
       return failedFuture(new SaltException("its rollout mode is not on"));
     }

@@ -153,7 +153,8 @@ final class Amendments {
   }
 
   private Stream<String> ownKeys() {
-    return Stream.of(List.of(Housekeeping.DIRECTORY_KEY, Steering.KEY), salts.view().ownKeys(), ruleKeys)
+    return Stream.of(
+            List.of(Housekeeping.DIRECTORY_KEY, Steering.KEY), salts.view().ownKeys(), ruleKeys)
         .flatMap(List::stream);
   }
 

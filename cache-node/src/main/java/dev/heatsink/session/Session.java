@@ -119,6 +119,7 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
     shared.warden().remove(ward);
     sampler.onClosed();
     admission.close();
+    parser.reset(); // a stalled link may refer to this session for a long time yet
     dispatcher.abandon();
   }
 

@@ -287,7 +287,8 @@ final class Subscriptions {
       if (!named && !channel.startsWith(KEYEVENT)) {
         return false;
       }
-      String key = named ? channel.substring(KEYSPACE.length()) : parts.get(parts.size() - 1).text();
+      String key =
+          named ? channel.substring(KEYSPACE.length()) : parts.get(parts.size() - 1).text();
       int realm = shared.warden().indexOf(shared.warden().map().find(key).origin());
       return realm != shared.realms().indexOf(realmOf(primary));
     }

@@ -263,7 +263,10 @@ class MoveIntegrationTest {
 
       run(client, "DEL t:2", "CONFIG SET maxclients 777");
 
-      assertThat(Stream.generate(subscriber::read).filter(event -> !event.contains("heatsink:")).findFirst())
+      assertThat(
+              Stream.generate(subscriber::read)
+                  .filter(event -> !event.contains("heatsink:"))
+                  .findFirst())
           .hasValueSatisfying(event -> assertThat(event).endsWith("del\r\n" + bulk("t:2")));
       assertThat(call(two.toBig(), "CONFIG GET maxclients")).doesNotContain("777");
     }

@@ -100,6 +100,12 @@ final class NodeCommand implements Callable<Integer> {
   @Nullable Integer weight;
 
   @Option(
+      names = "--max-clients",
+      paramLabel = "N",
+      description = "How many clients may be connected at once (10000).")
+  @Nullable Integer maxClients;
+
+  @Option(
       names = "--threads",
       paramLabel = "N",
       description = "Event loops that serve clients (half the cores, from 1 to 8).")
@@ -175,6 +181,7 @@ final class NodeCommand implements Callable<Integer> {
     set(advertise, builder::advertise);
     set(zone, builder::zone);
     set(weight, builder::weight);
+    set(maxClients, builder::maxClients);
     set(threads, builder::threads);
     set(copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
     set(originTimeout, time -> builder.originTimeout(Quantities.duration(time)));
