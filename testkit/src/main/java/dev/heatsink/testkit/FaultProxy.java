@@ -8,10 +8,13 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * A hold covers all connections, also later ones. In its strings one char stands for one byte.
  *
  * <p>Each direction of a connection has a reading and a writing thread. The proxy's monitor guards
- * all state.
+ * all state. A thread waits outside it, so that a byte wakes only its own pipe.
  */
 public final class FaultProxy implements AutoCloseable {
   /** A pipe that holds this much stops reading, so the sender feels it as it would a network. */
@@ -36,6 +39,7 @@ public final class FaultProxy implements AutoCloseable {
   private final List<Pipe> pipes = new ArrayList<>();
   private final Set<Direction> held = EnumSet.noneOf(Direction.class);
   private @Nullable String trigger;
+  private volatile long delayNanos;
 
   private FaultProxy(int serverPort) throws IOException {
     this.serverPort = serverPort;
@@ -80,11 +84,17 @@ public final class FaultProxy implements AutoCloseable {
     holdReplies();
   }
 
+  /** Holds each piece of traffic up for this long, in both directions. */
+  public void delay(Duration delay) {
+    delayNanos = delay.toNanos();
+  }
+
   /** Delivers what was held, and lets traffic flow again. */
   public synchronized void release() {
     held.clear();
     trigger = null;
-    notifyAll();
+    delayNanos = 0;
+    pipes.forEach(Pipe::wake);
   }
 
   /** Closes every connection and loses what it held. New connections are accepted. */
@@ -154,6 +164,8 @@ public final class FaultProxy implements AutoCloseable {
     private final Socket from;
     private final Socket to;
     private final StringBuilder pending = new StringBuilder();
+    private final Semaphore mayTake = new Semaphore(0);
+    private final Semaphore mayPut = new Semaphore(0);
     private boolean inputEnded;
 
     Pipe(Direction direction, Socket from, Socket to) {
@@ -173,15 +185,21 @@ public final class FaultProxy implements AutoCloseable {
       synchronized (FaultProxy.this) {
         closeNow(from);
         closeNow(to);
+        pipes.stream().filter(pipe -> pipe.from.isClosed()).forEach(Pipe::wake);
         pipes.removeIf(pipe -> pipe.from.isClosed());
-        FaultProxy.this.notifyAll();
       }
+    }
+
+    void wake() {
+      mayTake.release();
+      mayPut.release();
     }
 
     private void read() {
       byte[] chunk = new byte[64 * 1024];
       try {
         for (int length; (length = from.getInputStream().read(chunk)) >= 0; ) {
+          LockSupport.parkNanos(delayNanos);
           put(new String(chunk, 0, length, ISO_8859_1));
         }
       } catch (IOException | InterruptedException reset) {
@@ -189,8 +207,8 @@ public final class FaultProxy implements AutoCloseable {
       }
       synchronized (FaultProxy.this) {
         inputEnded = true;
-        FaultProxy.this.notifyAll();
       }
+      wake();
     }
 
     private void write() {
@@ -214,23 +232,33 @@ public final class FaultProxy implements AutoCloseable {
           holdReplies();
         }
         pending.append(bytes);
-        FaultProxy.this.notifyAll();
-        while (pending.length() >= PIPE_CAPACITY && !to.isClosed()) {
-          FaultProxy.this.wait();
-        }
+      }
+      mayTake.release();
+      while (isFull()) {
+        mayPut.acquire();
+      }
+    }
+
+    private boolean isFull() {
+      synchronized (FaultProxy.this) {
+        mayPut.drainPermits();
+        return pending.length() >= PIPE_CAPACITY && !to.isClosed();
       }
     }
 
     /** Waits for bytes that may pass, and returns none once the connection is over. */
     private String take() throws InterruptedException {
-      synchronized (FaultProxy.this) {
-        while (!to.isClosed() && (held.contains(direction) || (pending.isEmpty() && !inputEnded))) {
-          FaultProxy.this.wait();
+      while (true) {
+        synchronized (FaultProxy.this) {
+          mayTake.drainPermits();
+          if (to.isClosed() || (!held.contains(direction) && (!pending.isEmpty() || inputEnded))) {
+            String bytes = pending.toString();
+            pending.setLength(0);
+            mayPut.release();
+            return bytes;
+          }
         }
-        String bytes = pending.toString();
-        pending.setLength(0);
-        FaultProxy.this.notifyAll();
-        return bytes;
+        mayTake.acquire();
       }
     }
   }

@@ -112,6 +112,16 @@ public final class RedisCluster implements AutoCloseable {
     return replica;
   }
 
+  /** Restarts a primary whose replica has taken over, and waits until it is that one's replica. */
+  public void rejoin(RedisServer server, String... options) {
+    Member was = member(server);
+    was.admin().close();
+    server.restart(options);
+    members.put(server, new Member(was.id(), was.busPort(), server.connect()));
+    waitFor(server + " to become a replica", () -> !myself(server).isPrimary());
+    awaitAgreement();
+  }
+
   /** Waits until a replica has become a primary and all running members know of it. */
   public void awaitPromotion(RedisServer replica) {
     waitFor("the promotion of " + replica, () -> myself(replica).isPrimary());

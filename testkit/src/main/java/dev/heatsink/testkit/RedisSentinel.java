@@ -4,6 +4,7 @@ import static dev.heatsink.testkit.Setup.waitFor;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,8 +20,11 @@ public final class RedisSentinel implements AutoCloseable {
   private final List<RedisServer> sentinels = new ArrayList<>();
   private final String password;
   private final String sentinelPassword;
+  private final ToIntFunction<RedisServer> publicPort;
 
-  private RedisSentinel(String password, String sentinelPassword) {
+  private RedisSentinel(
+      String password, String sentinelPassword, ToIntFunction<RedisServer> publicPort) {
+    this.publicPort = publicPort;
     this.password = password;
     this.sentinelPassword = sentinelPassword;
   }
@@ -32,7 +36,15 @@ public final class RedisSentinel implements AutoCloseable {
 
   /** Starts a group with a password for the data and one for the sentinels; empty means none. */
   public static RedisSentinel start(int sentinels, String password, String sentinelPassword) {
-    RedisSentinel group = new RedisSentinel(password, sentinelPassword);
+    return start(sentinels, new RedisSentinel(password, sentinelPassword, RedisServer::port));
+  }
+
+  /** Starts a group whose sentinels know each server by another port, such as a proxy's. */
+  public static RedisSentinel start(int sentinels, ToIntFunction<RedisServer> publicPort) {
+    return start(sentinels, new RedisSentinel("", "", publicPort));
+  }
+
+  private static RedisSentinel start(int sentinels, RedisSentinel group) {
     try {
       group.form(sentinels);
       return group;
@@ -116,7 +128,7 @@ public final class RedisSentinel implements AutoCloseable {
   private void form(int count) {
     RedisServer primary = addServer();
     RedisServer replica = addServer();
-    run(replica, "REPLICAOF", "127.0.0.1", primary.port());
+    run(replica, "REPLICAOF", "127.0.0.1", publicPort.applyAsInt(primary));
     Setup.awaitReplication(
         () -> run(primary, "INFO", "replication"), () -> run(replica, "INFO", "replication"));
     for (int i = 0; i < count; i++) {
@@ -145,12 +157,14 @@ public final class RedisSentinel implements AutoCloseable {
             "masterauth \"" + password + "\"");
     RedisServer server = RedisServer.start(configuration);
     servers.add(server);
+    run(server, "CONFIG", "SET", "replica-announce-port", publicPort.applyAsInt(server));
     return server;
   }
 
   private void addSentinel(RedisServer primary, int quorum) {
     List<String> configuration = new ArrayList<>();
-    configuration.add("sentinel monitor " + NAME + " 127.0.0.1 " + primary.port() + " " + quorum);
+    int port = publicPort.applyAsInt(primary);
+    configuration.add("sentinel monitor " + NAME + " 127.0.0.1 " + port + " " + quorum);
     configuration.add("sentinel down-after-milliseconds " + NAME + " 1000");
     // Sentinels that split the vote try again after twice this time.
     configuration.add("sentinel failover-timeout " + NAME + " 3000");
@@ -172,7 +186,8 @@ public final class RedisSentinel implements AutoCloseable {
 
   /** Unlike GET-MASTER-ADDR-BY-NAME, INFO changes only when +switch-master is published. */
   private boolean names(RedisServer sentinel, RedisServer server) {
-    return run(sentinel, "INFO", "sentinel").contains("address=127.0.0.1:" + server.port() + ",");
+    String address = "address=127.0.0.1:" + publicPort.applyAsInt(server) + ",";
+    return run(sentinel, "INFO", "sentinel").contains(address);
   }
 
   private Stream<RedisServer> running() {

@@ -68,6 +68,19 @@ public final class RedisServer implements AutoCloseable {
     return RawClient.connect(port);
   }
 
+  /** Runs one command on a new connection, and fails if the server refuses it. */
+  public String run(Object... command) {
+    try (RawClient client = connect()) {
+      return Setup.run(client, command);
+    }
+  }
+
+  /** Waits until this replica has all that its primary has written so far. */
+  public void awaitReplicationFrom(RedisServer primary) {
+    Setup.awaitReplication(
+        () -> primary.run("INFO", "replication"), () -> run("INFO", "replication"));
+  }
+
   /** Ends the process at once, as a crash would. */
   public void kill() {
     process.destroyForcibly().onExit().join();
@@ -76,12 +89,12 @@ public final class RedisServer implements AutoCloseable {
   /** Stops the process where it is. Its sockets stay open, and new ones are still accepted. */
   public void freeze() {
     frozen = true;
-    signal("STOP");
+    Signals.freeze(process);
   }
 
   /** Lets a frozen process go on. */
   public void thaw() {
-    signal("CONT");
+    Signals.thaw(process);
     frozen = false;
   }
 
@@ -90,10 +103,10 @@ public final class RedisServer implements AutoCloseable {
     return process.isAlive() && !frozen;
   }
 
-  /** Kills the process if it is running, and starts an empty one on the same port. */
-  public void restart() {
+  /** Kills the process if it is running, and starts it on the same port, with further options. */
+  public void restart(String... options) {
     kill();
-    process = launch();
+    process = launch(options);
     frozen = false;
     awaitAnswer();
   }
@@ -117,20 +130,9 @@ public final class RedisServer implements AutoCloseable {
     return uri();
   }
 
-  private void signal(String name) {
+  private Process launch(String... options) {
     try {
-      Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid()).start();
-      if (kill.onExit().join().exitValue() != 0) {
-        throw new IllegalStateException("cannot send SIG" + name + " to " + this);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private Process launch() {
-    try {
-      return new ProcessBuilder(commandLine)
+      return new ProcessBuilder(Stream.concat(commandLine.stream(), Stream.of(options)).toList())
           .directory(directory.toFile())
           .redirectErrorStream(true)
           .redirectOutput(directory.resolve("log").toFile())

@@ -1,0 +1,85 @@
+package dev.heatsink.faults.client;
+
+import dev.heatsink.faults.client.Keys.Group;
+import dev.heatsink.faults.history.Call;
+import dev.heatsink.faults.history.Cell;
+import dev.heatsink.faults.history.Result;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Pipelines reads and writes of many keys to one node, and now and then changes to another. */
+final class PlainWorker extends Worker {
+  private static final int MOST_CALLS = 56;
+
+  private final List<Integer> ports;
+  private @Nullable Pipeline pipeline;
+  private int connections;
+
+  PlainWorker(int number, Keys keys, long seed, List<Integer> ports) {
+    super("plain", number, keys, seed);
+    this.ports = ports;
+  }
+
+  @Override
+  List<Call> choose() {
+    if (pipeline == null || pipeline.isTroubled() || oneIn(150)) {
+      finish();
+      try {
+        pipeline = Pipeline.toNode(any(ports), name + "." + ++connections);
+      } catch (UncheckedIOException down) {
+        return List.of();
+      }
+    }
+    String session = pipeline.session();
+    Group group = any(keys.groups());
+    boolean writing = oneIn(2);
+    List<Call> calls = new ArrayList<>();
+    for (int size = 1 + random.nextInt(MOST_CALLS); calls.size() < size; ) {
+      group = oneIn(8) ? any(keys.groups()) : group;
+      if (writing && oneIn(4)) {
+        Cell cell = any(group.busy());
+        do {
+          calls.add(write(session, cell));
+        } while (oneIn(2));
+        calls.add(read(session, any(group.busy())));
+      } else if (writing && oneIn(100)) {
+        group.quiet().forEach(cell -> calls.add(write(session, cell)));
+      } else if (oneIn(200)) {
+        calls.add(oneIn(4) ? write(session, anyTotal(0)) : read(session, anyTotal(0)));
+      } else if (oneIn(16)) {
+        calls.addAll(mget(session, group));
+      } else {
+        calls.add(read(session, oneIn(8) ? group.expiring() : any(group.quiet())));
+      }
+    }
+    return calls;
+  }
+
+  @Override
+  List<Result> send(List<Call> calls) {
+    return Objects.requireNonNull(pipeline).send(calls);
+  }
+
+  @Override
+  void finish() {
+    if (pipeline != null) {
+      pipeline.close();
+      pipeline = null;
+    }
+  }
+
+  private List<Call> mget(String session, Group group) {
+    Call last = read(session, any(any(keys.groups()).busy()));
+    List<Call> parts = new ArrayList<>();
+    for (Cell cell : group.quiet().subList(0, 3)) {
+      parts.add(new Call(session, last.sequence(), last.verb(), cell, 0));
+    }
+    if (oneIn(3)) {
+      parts.add(last);
+    }
+    return parts;
+  }
+}
