@@ -56,6 +56,7 @@ public final class Adder {
   private final Salts salts;
   private final Protocol protocol;
   private final Courier courier;
+  private final Steadiness steadiness = new Steadiness();
   private final Map<Listed, Use> uses = new WeakHashMap<>();
 
   public Adder(Loop loop, Salts salts, Protocol protocol, Courier courier) {
@@ -63,6 +64,13 @@ public final class Adder {
     this.salts = salts;
     this.protocol = protocol;
     this.courier = courier;
+    // A loop that has made no add yet must know what a failover has changed too.
+    loop.executor()
+        .scheduleWithFixedDelay(
+            () -> steadiness.holds(courier.layout().primaries(), loop.tick()),
+            0,
+            1,
+            TimeUnit.SECONDS);
   }
 
   /** Counts an add that goes to its key, towards salting that. */
@@ -114,7 +122,12 @@ public final class Adder {
 
   private @Nullable Listed open(String key) {
     Listed listed = salts.view().find(key);
-    return listed != null && loop.now() < listed.openUntil ? listed : null;
+    return listed != null && isOpen(listed) ? listed : null;
+  }
+
+  private boolean isOpen(Listed listed) {
+    return steadiness.holds(courier.layout().primaries(), loop.now())
+        && loop.now() < listed.openUntil;
   }
 
   private void flush(Listed listed, Use use) {
@@ -125,6 +138,10 @@ public final class Adder {
     }
     use.callers = new ArrayList<>();
     use.amounts = new HashMap<>();
+    if (!isOpen(listed)) {
+      callers.forEach(caller -> addToKey(caller, new Permit()));
+      return;
+    }
     use.way = (use.way + 1) % listed.salt.ways();
     protocol
         .add(listed.salt, use.way, amounts)

@@ -3,6 +3,7 @@ package dev.heatsink.salt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /**
@@ -50,6 +51,20 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
         .allMatch(way -> number(later, way + BATCHES) >= number(subKeys.get(way), BATCHES));
   }
 
+  /** Returns whether the record has all that the sub-keys show, so that nothing is to be done. */
+  boolean isApplied() {
+    return IntStream.range(0, subKeys.size()).allMatch(this::isApplied);
+  }
+
+  /** Returns whether a failover has set a sub-key back, so that its batches prove nothing. */
+  boolean isSetBack() {
+    return IntStream.range(0, subKeys.size())
+        .anyMatch(
+            way ->
+                !subKeys.get(way).isEmpty()
+                    && number(subKeys.get(way), BATCHES) < number(record, way + BATCHES));
+  }
+
   boolean areAll(String state) {
     return subKeys.stream().allMatch(subKey -> state.equals(subKey.get(STATE)));
   }
@@ -57,7 +72,7 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
   /** Returns whether a fold is due, or has been begun. */
   boolean isSpent() {
     return subKeys.stream().anyMatch(subKey -> subKey.getOrDefault(STATE, CLOSED).equals(CLOSED))
-        || IntStream.range(0, subKeys.size()).anyMatch(this::hasLostAdds)
+        || isSetBack()
         || record.size() > MOST_TOTALS
         || record.keySet().stream()
             .anyMatch(
@@ -74,8 +89,7 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
   List<List<String>> settlement(boolean dropping) {
     List<List<String>> commands = new ArrayList<>();
     commands.add(pastMemoryLimit(salt.record()));
-    String[] version = version().split("\\.", -1);
-    commands.add(note(VERSION, version[0] + "." + (Long.parseLong(version[1]) + 1)));
+    commands.add(note(VERSION, nextVersion()));
     for (int way = 0; way < subKeys.size(); way++) {
       for (Map.Entry<String, String> total : subKeys.get(way).entrySet()) {
         String name = total.getKey();
@@ -100,8 +114,16 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
     return commands;
   }
 
-  private boolean hasLostAdds(int way) {
-    return number(subKeys.get(way), BATCHES) < number(record, way + BATCHES);
+  private boolean isApplied(int way) {
+    return subKeys.get(way).entrySet().stream()
+        .filter(field -> field.getKey().startsWith(TOTAL) || field.getKey().equals(BATCHES))
+        .allMatch(field -> field.getValue().equals(record.get(way + field.getKey())));
+  }
+
+  /** A count alone would come round again, with other totals, after a failover has set it back. */
+  private String nextVersion() {
+    long count = Long.parseLong(version().split("\\.", -1)[1]);
+    return Long.toHexString(ThreadLocalRandom.current().nextLong()) + "." + (count + 1);
   }
 
   private List<String> note(String name, String value) {

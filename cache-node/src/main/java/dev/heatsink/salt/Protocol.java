@@ -163,7 +163,10 @@ public final class Protocol {
   }
 
   private CompletableFuture<Optional<Ledger>> apply(Ledger ledger, Ledger wanted) {
-    if (ledger.isCoveredBy(ledger.record())) {
+    if (ledger.isSetBack()) {
+      return fold(ledger.salt()).thenApply(folded -> Optional.empty());
+    }
+    if (ledger.isApplied()) {
       return completedFuture(Optional.of(ledger));
     }
     return write(ledger, ledger.settlement(false))

@@ -15,6 +15,10 @@ import java.util.stream.Stream;
  */
 final class Watch {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+  /** How long a node adds on the strength of one look at a salt. It is longer than a lease. */
+  static final long TRUST_NANOS = 3 * SECOND;
+
   private static final long OPENING_NANOS = 5 * Keeper.LEASE_NANOS;
   private static final long MANUAL_NANOS = TimeUnit.MINUTES.toNanos(10);
   private static final int COOL_SECONDS = 5;
@@ -30,6 +34,7 @@ final class Watch {
   private CompletableFuture<?> visit = completedFuture(true);
   private long reviewedAt;
   private long openedAt;
+  private long knownToAllAt;
   private long batches;
   private int coolSeconds;
   private boolean unlisted;
@@ -41,6 +46,9 @@ final class Watch {
     protocol = new Protocol(store);
     listed = new Listed(salt);
     firstSeenAt = loop.now();
+    // A salt that is found open may have come back with an older state of the origin, and other
+    // nodes' leases would then hide it. Only one that is seen before it opens has waited them out.
+    knownToAllAt = firstSeenAt + TRUST_NANOS;
   }
 
   boolean isOver() {
@@ -76,6 +84,7 @@ final class Watch {
       return completedFuture(false);
     }
     if (!ledger.areAll(Ledger.OPEN)) {
+      knownToAllAt = firstSeenAt;
       return completedFuture(sentAt - firstSeenAt < OPENING_NANOS);
     }
     openedAt = openedAt == 0 ? loop.now() : openedAt;
@@ -89,7 +98,7 @@ final class Watch {
             ttls -> {
               listed.expires = ttls.get(0).integer() > 0;
               boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
-              listed.openUntil = stays ? sentAt + 3 * SECOND : 0;
+              listed.openUntil = stays && sentAt >= knownToAllAt ? sentAt + TRUST_NANOS : 0;
               return stays;
             });
   }

@@ -180,7 +180,7 @@ final class OriginFaults {
     Map<Cell, Long> kept = settledTotals();
     if (replicated) {
       heir.awaitReplicationFrom(primary);
-      heir.run("CONFIG", "SET", "masterauth", "wrong");
+      heir.run("CONFIG", "SET", "masterauth", "wrong"); // so that it cannot come back
       heir.run("CLIENT", "KILL", "TYPE", "master");
       kept.putAll(Direct.values(heir, held));
       if (dice.oneIn(2)) {
@@ -197,8 +197,10 @@ final class OriginFaults {
     kept.forEach(
         (cell, value) ->
             resets.add(new Reset(cell, value, from, to, !replicated || !cell.kind().isTotal())));
+    if (replicated) {
+      heir.run("CONFIG", "SET", "masterauth", "");
+    }
     origin.promote(heir);
-    heir.run("CONFIG", "SET", "masterauth", "");
     stage.awaitWrites(probe);
     origin.rejoin(primary, heir);
   }

@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 public final class ClientMain {
   public static final String READY = "Ready";
-  private static final int WORKERS = 4;
+  private static final int WORKERS = 5;
 
   private ClientMain() {}
 
@@ -69,10 +69,11 @@ public final class ClientMain {
       AtomicBoolean going = new AtomicBoolean(true);
       List<Future<Boolean>> running =
           List.of(
-                  new SdkWorker(number + 1, keys, seed, sdk),
-                  new PlainWorker(number + 2, keys, seed, nodes),
+                  new SdkWorker(number + 1, keys, seed, sdk, SdkWorker.Role.OTHERS),
+ new SdkWorker(number + 2, keys, seed, sdk, SdkWorker.Role.ADDS),
                   new PlainWorker(number + 3, keys, seed, nodes),
-                  new DirectWorker(number + 4, keys, seed, ports(arguments[4])))
+                  new PlainWorker(number + 4, keys, seed, nodes),
+                  new DirectWorker(number + 5, keys, seed, ports(arguments[4])))
               .stream()
               .map(
                   worker ->

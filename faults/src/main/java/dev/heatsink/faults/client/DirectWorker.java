@@ -37,7 +37,7 @@ final class DirectWorker extends Worker {
     String session = pipeline.session();
     Group group = keys.groups().get(current);
     List<Call> calls = new ArrayList<>();
-    if (oneIn(5)) {
+    if (oneIn(3)) {
       group.quiet().forEach(cell -> calls.add(write(session, cell)));
     }
     group.busy().forEach(cell -> calls.add(oneIn(2) ? write(session, cell) : read(session, cell)));

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Pipelines reads and writes of many keys to one node, and now and then changes to another. */
 final class PlainWorker extends Worker {
-  private static final int MOST_CALLS = 56;
+  private static final int MOST_CALLS = 160;
 
   private final List<Integer> ports;
   private @Nullable Pipeline pipeline;
@@ -25,7 +25,7 @@ final class PlainWorker extends Worker {
 
   @Override
   List<Call> choose() {
-    if (pipeline == null || pipeline.isTroubled() || oneIn(150)) {
+    if (pipeline == null || pipeline.isTroubled() || oneIn(80)) {
       finish();
       try {
         pipeline = Pipeline.toNode(any(ports), name + "." + ++connections);
@@ -45,9 +45,9 @@ final class PlainWorker extends Worker {
           calls.add(write(session, cell));
         } while (oneIn(2));
         calls.add(read(session, any(group.busy())));
-      } else if (writing && oneIn(100)) {
+      } else if (writing && oneIn(150)) {
         group.quiet().forEach(cell -> calls.add(write(session, cell)));
-      } else if (oneIn(200)) {
+      } else if (oneIn(400)) {
         calls.add(oneIn(4) ? write(session, anyTotal(0)) : read(session, anyTotal(0)));
       } else if (oneIn(16)) {
         calls.addAll(mget(session, group));

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 
 /**
  * Makes overlapping calls of the SDK, which have no order among themselves. A batch has at most one
@@ -30,26 +31,34 @@ final class SdkWorker extends Worker {
     }
   }
 
-  private static final int ADDS_PER_BATCH = 12;
+  /** Adds have a worker of their own, so that they go on while reads are held up. */
+  enum Role {
+    ADDS,
+    OTHERS
+  }
+
+  private static final int ADDS_PER_BATCH = 24;
 
   private final Sdk sdk;
+  private final Role role;
 
-  SdkWorker(int number, Keys keys, long seed, Sdk sdk) {
+  SdkWorker(int number, Keys keys, long seed, Sdk sdk, Role role) {
     super("sdk", number, keys, seed);
     this.sdk = sdk;
+    this.role = role;
   }
 
   @Override
   List<Call> choose() {
+    if (role == Role.ADDS) {
+      return Stream.generate(() -> call(anyTotal(0), true)).limit(ADDS_PER_BATCH).toList();
+    }
     List<Call> calls = new ArrayList<>();
     for (Group group : List.of(keys.groups().get(0), any(keys.groups().subList(1, Keys.GROUPS)))) {
       group.quiet().forEach(cell -> calls.add(call(cell, oneIn(60))));
       group.busy().forEach(cell -> calls.add(call(cell, oneIn(3))));
     }
-    for (int i = 0; i < ADDS_PER_BATCH; i++) {
-      calls.add(call(anyTotal(0), true));
-    }
-    if (oneIn(3)) {
+    if (oneIn(2)) {
       calls.add(call(anyTotal(oneIn(4) ? 1 : 0), false));
     }
     return calls;

@@ -14,7 +14,7 @@ import java.util.function.BooleanSupplier;
 
 /** Sends seeded batches of calls at a steady pace, on one thread, for one round. */
 abstract class Worker {
-  private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+  private static final long PERIOD_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   final String name;
   final Keys keys;

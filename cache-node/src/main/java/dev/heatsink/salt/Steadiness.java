@@ -1,0 +1,23 @@
+package dev.heatsink.salt;
+
+import dev.heatsink.core.link.Address;
+import java.util.List;
+
+/**
+ * Keeps adds from sub-keys for a while after a failover. The new primary may lack a fold, and so
+ * have an open sub-key that other nodes have forgotten, or that no record will ever settle. The
+ * wait outlasts all that nodes believe from before. One loop owns it.
+ */
+final class Steadiness {
+  private List<Address> primaries = List.of();
+  private long steadyFrom = Long.MIN_VALUE;
+
+  /** Takes the origin's present primaries, and returns whether none has gone lately. */
+  boolean holds(List<Address> present, long now) {
+    if (!present.equals(primaries)) {
+      steadyFrom = present.containsAll(primaries) ? steadyFrom : now + Watch.TRUST_NANOS;
+      primaries = present;
+    }
+    return now >= steadyFrom;
+  }
+}
