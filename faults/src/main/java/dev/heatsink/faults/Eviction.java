@@ -20,7 +20,12 @@ final class Eviction {
    */
   static List<String> force(RawClient client, int bytes) {
     client.call(
-        "CONFIG", "SET", "maxmemory-policy", "allkeys-random", "maxmemory-eviction-tenacity", "100");
+        "CONFIG",
+        "SET",
+        "maxmemory-policy",
+        "allkeys-random",
+        "maxmemory-eviction-tenacity",
+        "100");
     List<String> evicted = new ArrayList<>();
     for (long excess = bytes; evicted.isEmpty(); excess *= 2) {
       long limit = Math.max(1, memoryInUse(client) - excess);

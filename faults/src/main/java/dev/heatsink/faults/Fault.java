@@ -13,7 +13,8 @@ enum Fault {
   DELAY_LINKS("Links are delayed", Lane.LINKS, 3),
   SILENCE_LINKS("Links go silent, one way or both", Lane.LINKS, 2),
   PAUSE_PRIMARY("A primary is paused", Lane.ORIGIN, 2),
-  CRASH_PRIMARY("A primary dies: a lagging replica takes over, or it restarts empty", Lane.ORIGIN, 3),
+  CRASH_PRIMARY(
+      "A primary dies: a lagging replica takes over, or it restarts empty", Lane.ORIGIN, 3),
   FAIL_OVER("A cluster's primary is failed over by hand", Lane.ORIGIN, 2),
   RESHARD("A slot in use is moved, key by key", Lane.ORIGIN, 6),
   FLUSH("The origin is flushed", Lane.ORIGIN, 1),

@@ -53,7 +53,7 @@ final class Nemesis {
       node.readMetrics();
     }
     node.kill();
-    node.launch(dice.between(1, 3));
+    node.launch(dice.between(1, 2));
     node.awaitListening();
   }
 

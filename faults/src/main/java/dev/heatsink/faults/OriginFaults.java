@@ -111,7 +111,8 @@ final class OriginFaults {
     int slot = cluster.slot(key);
     long from = System.nanoTime();
     RedisCluster.Migration migration = cluster.beginMigration(key, target);
-    List<String> left = new ArrayList<>(Direct.names(source.run("CLUSTER", "GETKEYSINSLOT", slot, 10)));
+    List<String> left =
+        new ArrayList<>(Direct.names(source.run("CLUSTER", "GETKEYSINSLOT", slot, 10)));
     for (int steps = left.size(); !left.isEmpty(); ) {
       Pace.forMillis(dice.between(0, 400 / steps));
       migration.move(left.remove(dice.between(0, left.size() - 1)));
@@ -172,6 +173,7 @@ final class OriginFaults {
   }
 
   /** The replica is cut off and read first, which shows what will be left. */
+  @SuppressWarnings("FutureReturnValueIgnored") // the fold is meant to be cut short, or lost
   private void crash(RedisServer primary) {
     RedisServer heir = origin.heirOf(primary);
     boolean replicated = !heir.equals(primary);
@@ -184,7 +186,7 @@ final class OriginFaults {
       heir.run("CLIENT", "KILL", "TYPE", "master");
       kept.putAll(Direct.values(heir, held));
       if (dice.oneIn(2)) {
-        var unused = dice.any(stage.nodes()).fold(dice.any(keys.totalKeys()));
+        dice.any(stage.nodes()).fold(dice.any(keys.totalKeys()));
       }
       Pace.forMillis(dice.between(0, 300));
     } else {

@@ -97,7 +97,8 @@ final class Round {
   private void runLane(Fault.Lane lane, long end) {
     List<Fault> choices =
         Stream.of(Fault.values())
-            .filter(one -> one.lane == lane && one.appliesTo(kind) && plan.repertoire().contains(one))
+            .filter(
+                one -> one.lane == lane && one.appliesTo(kind) && plan.repertoire().contains(one))
             .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
             .toList();
     Dice dice = new Dice(plan.seed(), number, lane.ordinal());
@@ -147,7 +148,8 @@ final class Round {
             (owner, cells) -> {
               long invoked = System.nanoTime();
               Direct.values(owner, cells)
-                  .forEach((cell, value) -> ops.add(new Op(read(cell), invoked, Result.done(value))));
+                  .forEach(
+                      (cell, value) -> ops.add(new Op(read(cell), invoked, Result.done(value))));
               Direct.run(owner, cells.stream().map(cell -> List.of("DEL", cell.key())).toList());
             });
     return ops;

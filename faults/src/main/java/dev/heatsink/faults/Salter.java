@@ -44,7 +44,6 @@ final class Salter {
   }
 
   private CompletableFuture<?> salt(Node node, String key) {
-    return node.salt(key, dice.between(2, 4))
-        .thenApply(salted -> splits.addAndGet(salted ? 1 : 0));
+    return node.salt(key, dice.between(2, 4)).thenApply(salted -> splits.addAndGet(salted ? 1 : 0));
   }
 }

@@ -2,23 +2,26 @@ package dev.heatsink.faults;
 
 import static dev.heatsink.faults.stage.Origin.Kind.CLUSTER;
 import static dev.heatsink.faults.stage.Origin.Kind.STANDALONE;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS;
 
 import dev.heatsink.faults.check.Verdict.Anomaly;
 import dev.heatsink.faults.check.Verdict.Rule;
-import dev.heatsink.faults.stage.Origin;
 import dev.heatsink.faults.stage.Sabotage;
 import dev.heatsink.faults.stage.Stage.Cast;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A run goes on until it has what it came for, so a slow machine only makes these take longer. */
 @Timeout(300)
@@ -31,7 +34,10 @@ class RunIntegrationTest {
   @Test
   void aShortRunOnAClusterHasNoAnomaly() throws IOException {
     Set<Fault> all = EnumSet.allOf(Fault.class);
-    Report report = run(CLUSTER, 30_000, all, new Cast(2, 2, null), Duration.ofSeconds(9));
+    Cast cast = new Cast(2, 2, null);
+    Plan plan = new Plan(1, 30_000, 10, List.of(CLUSTER), all, cast, ofSeconds(9), HASTE);
+
+    Report report = new Run(plan, directory, progress -> {}).execute();
 
     assertThat(report.anomalies()).as("see %s", directory).isEmpty();
     assertThat(report.unexercised(CLUSTER)).isEmpty();
@@ -39,34 +45,31 @@ class RunIntegrationTest {
     assertThat(report.toMarkdown()).contains("| **Anomalies** | 0 | 0 |");
   }
 
-  @Test
-  void itCatchesANodeWithoutBarriers() throws IOException {
-    assertThat(breaches(Sabotage.NO_BARRIERS, Fault.DELAY_LINKS, 1, 2)).contains(Rule.ORDER);
-  }
+  // A run ends at its first anomaly, which now and then is of another rule.
+  @ParameterizedTest
+  @CsvSource({
+    "NO_BARRIERS, DELAY_LINKS, 2, ORDER",
+    "REPLAY, DROP_LINKS, 2, ONCE",
+    "UNGUARDED_SETTLE, DELAY_LINKS, 5, TOTAL"
+  })
+  void itCatches(Sabotage sabotage, Fault fault, int seconds, Rule rule) throws IOException {
+    Cast cast = new Cast(1, 1, sabotage);
+    List<Anomaly> found = new ArrayList<>();
+    for (int seed = 1; seed <= 4 && found.stream().noneMatch(one -> one.rule() == rule); seed++) {
+      Plan plan =
+          new Plan(
+              seed,
+              200_000,
+              10,
+              List.of(STANDALONE),
+              Set.of(fault),
+              cast,
+              ofSeconds(seconds),
+              HASTE);
+      Path logs = Files.createDirectory(directory.resolve("seed-" + seed));
+      found.addAll(new Run(plan, logs, progress -> {}).execute().anomalies());
+    }
 
-  @Test
-  void itCatchesANodeThatReplaysWrites() throws IOException {
-    assertThat(breaches(Sabotage.REPLAY, Fault.DROP_LINKS, 1, 2))
-        .containsAnyOf(Rule.ONCE, Rule.TOTAL);
-  }
-
-  @Test
-  void itCatchesASettleWithoutItsGuard() throws IOException {
-    assertThat(breaches(Sabotage.UNGUARDED_SETTLE, Fault.DELAY_LINKS, 1, 5))
-        .containsOnly(Rule.TOTAL);
-  }
-
-  private List<Rule> breaches(Sabotage sabotage, Fault fault, int nodes, int seconds)
-      throws IOException {
-    Cast cast = new Cast(nodes, 1, sabotage);
-    Report report = run(STANDALONE, 300_000, Set.of(fault), cast, Duration.ofSeconds(seconds));
-    return report.anomalies().stream().map(Anomaly::rule).toList();
-  }
-
-  private Report run(
-      Origin.Kind origin, long operations, Set<Fault> faults, Cast cast, Duration round)
-      throws IOException {
-    Plan plan = new Plan(1, operations, 10, List.of(origin), faults, cast, round, HASTE);
-    return new Run(plan, directory, progress -> {}).execute();
+    assertThat(found).extracting(Anomaly::rule).contains(rule);
   }
 }

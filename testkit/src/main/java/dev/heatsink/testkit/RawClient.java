@@ -123,13 +123,21 @@ public final class RawClient implements AutoCloseable {
     }
     int size = Integer.parseInt(frame, start + 1, frame.length() - 2, 10);
     if ("$=!".indexOf(type) >= 0) {
-      return size < 0 ? frame : frame.append(new String(in.readNBytes(size + 2), ISO_8859_1));
+      return size < 0 ? frame : frame.append(readFully(size + 2));
     }
     int children = type == '%' ? 2 * size : type == '|' ? 2 * size + 1 : size;
     for (int i = 0; i < children; i++) {
       readFrame(frame);
     }
     return frame;
+  }
+
+  private String readFully(int length) throws IOException {
+    byte[] bytes = in.readNBytes(length);
+    if (bytes.length < length) {
+      throw new EOFException("the server closed the connection");
+    }
+    return new String(bytes, ISO_8859_1);
   }
 
   private static <T> T unchecked(Io<T> io) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -107,8 +108,18 @@ public final class RedisCluster implements AutoCloseable {
   public RedisServer failOver(RedisServer primary) {
     RedisServer replica = replicaOf(primary);
     awaitReplication(primary);
-    run(replica, "CLUSTER", "FAILOVER");
-    awaitPromotion(replica);
+    // An attempt is given up after five seconds, as when the replica has stood for election lately.
+    long[] askAt = {System.nanoTime()};
+    waitFor(
+        "the promotion of " + replica,
+        () -> {
+          if (System.nanoTime() >= askAt[0]) {
+            call(replica, "CLUSTER", "FAILOVER");
+            askAt[0] = System.nanoTime() + TimeUnit.SECONDS.toNanos(6);
+          }
+          return myself(replica).isPrimary();
+        });
+    awaitAgreement();
     return replica;
   }
 

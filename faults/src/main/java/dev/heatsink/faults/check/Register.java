@@ -59,7 +59,11 @@ final class Register {
 
     @Override
     public String toString() {
-      return cause + "\n      first to end: " + firstToEnd + "\n      last to start: " + lastToStart;
+      return cause
+          + "\n      first to end: "
+          + firstToEnd
+          + "\n      last to start: "
+          + lastToStart;
     }
   }
 

@@ -73,7 +73,8 @@ final class Total {
             .toList();
     if (reset.exact()) {
       verdict.excuse(
-          Excuse.IN_FLIGHT, exposed.stream().filter(add -> add.completed() >= reset.from()).count());
+          Excuse.IN_FLIGHT,
+          exposed.stream().filter(add -> add.completed() >= reset.from()).count());
     } else {
       long owed = keptBefore + exposed.stream().mapToLong(add -> add.call().argument()).sum();
       verdict.excuse(Excuse.AT_RISK, Math.max(0, owed - reset.value()));

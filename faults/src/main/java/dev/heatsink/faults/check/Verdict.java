@@ -26,7 +26,7 @@ public final class Verdict {
   /** Why a call was held to less. */
   public enum Excuse {
     IN_FLIGHT("Not judged: in flight as the origin lost its key, and could be on either side"),
-    AT_RISK("Adds that may be missing: not yet in their key when the origin lost data"),
+    AT_RISK("Adds that a failover or an eviction may have lost"),
     DEPOSED("Reads that may be as old as a cluster's manual failover"),
     MOVING("Ordered per key only, while their slot moved");
 

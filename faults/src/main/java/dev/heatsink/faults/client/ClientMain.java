@@ -70,7 +70,7 @@ public final class ClientMain {
       List<Future<Boolean>> running =
           List.of(
                   new SdkWorker(number + 1, keys, seed, sdk, SdkWorker.Role.OTHERS),
- new SdkWorker(number + 2, keys, seed, sdk, SdkWorker.Role.ADDS),
+                  new SdkWorker(number + 2, keys, seed, sdk, SdkWorker.Role.ADDS),
                   new PlainWorker(number + 3, keys, seed, nodes),
                   new PlainWorker(number + 4, keys, seed, nodes),
                   new DirectWorker(number + 5, keys, seed, ports(arguments[4])))

@@ -4,7 +4,7 @@ import dev.heatsink.faults.history.Call;
 import dev.heatsink.faults.history.Cell;
 import java.util.List;
 
-/** The Redis commands for cells, and the numbers in their RESP2 replies. */
+/** The Redis commands for cells, and the numbers in their replies in either protocol. */
 public final class Commands {
   private Commands() {}
 
@@ -33,8 +33,11 @@ public final class Commands {
 
   /** Returns a read's value, or throws {@link NumberFormatException}. */
   public static long value(Cell cell, String reply) {
-    if (reply.equals("$-1\r\n")) {
+    if (reply.equals("$-1\r\n") || reply.equals("_\r\n")) {
       return cell.kind().absent();
+    }
+    if (reply.startsWith(",")) {
+      return Long.parseLong(reply.substring(1).strip());
     }
     if (!reply.startsWith("$")) {
       throw new NumberFormatException("no value of " + cell + ": " + reply);

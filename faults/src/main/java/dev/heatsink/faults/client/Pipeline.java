@@ -14,10 +14,10 @@ public final class Pipeline implements AutoCloseable {
   private static final int TIMEOUT_MILLIS = 4000;
   private static final String UNKNOWN = "may or may not have run";
   private static final Pattern NODE_REFUSAL =
-      Pattern.compile("-(ERR Heatsink|TRYAGAIN|CLUSTERDOWN) ");
+      Pattern.compile("-(ERR Heatsink|TRYAGAIN|CLUSTERDOWN|LOADING) ");
   private static final Pattern ORIGIN_REFUSAL =
-      Pattern.compile("-(MOVED|ASK|UNBLOCKED|TRYAGAIN|CLUSTERDOWN) ");
-  private static final Pattern ELEMENT = Pattern.compile("(?=\\$)");
+      Pattern.compile("-(MOVED|ASK|UNBLOCKED|TRYAGAIN|CLUSTERDOWN|LOADING) ");
+  private static final Pattern ELEMENT = Pattern.compile("(?=[$_])");
 
   private final RawClient client;
   private final String session;
@@ -51,6 +51,15 @@ public final class Pipeline implements AutoCloseable {
     } catch (UncheckedIOException unfit) {
       pipeline.close();
       throw unfit;
+    }
+  }
+
+  /** Asks for RESP3. If that fails, the replies stay in RESP2. */
+  void preferResp3() {
+    try {
+      client.call("HELLO", "3");
+    } catch (UncheckedIOException broken) {
+      client.close();
     }
   }
 
@@ -112,7 +121,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   private Result result(Call call, String reply) {
-    if (!reply.endsWith("\r\n") || reply.contains(UNKNOWN)) {
+    if (reply.contains(UNKNOWN)) {
       return Result.UNKNOWN;
     }
     if (reply.startsWith("-")) {

@@ -32,6 +32,9 @@ final class PlainWorker extends Worker {
       } catch (UncheckedIOException down) {
         return List.of();
       }
+      if (oneIn(2)) {
+        pipeline.preferResp3();
+      }
     }
     String session = pipeline.session();
     Group group = any(keys.groups());

@@ -6,12 +6,16 @@ import java.util.List;
 
 /** Three primaries, each with a replica. */
 public final class Cluster extends Origin {
+  /** Longer than a primary is paused for. */
+  private static final int NODE_TIMEOUT_MILLIS = 3000;
+
   private final RedisCluster cluster = RedisCluster.start(3, 1);
 
   Cluster() {
     for (RedisServer member : cluster.members()) {
       member.run("CONFIG", "SET", "cluster-announce-port", publicPort(member));
-      member.run("CONFIG", "SET", "cluster-replica-no-failover", "yes", "hz", 20);
+      member.run("CONFIG", "SET", "cluster-replica-no-failover", "yes");
+      member.run("CONFIG", "SET", "hz", 20, "cluster-node-timeout", NODE_TIMEOUT_MILLIS);
     }
     for (RedisServer member : cluster.members()) {
       Patiently.until(member + " to name only proxies", () -> namesOnlyProxies(member));
@@ -51,8 +55,10 @@ public final class Cluster extends Origin {
 
   @Override
   public void rejoin(RedisServer deposed, RedisServer heir) {
-    String options = "--hz 20 --cluster-replica-no-failover yes --cluster-announce-port ";
-    cluster.rejoin(deposed, (options + publicPort(deposed)).split(" "));
+    String options =
+        "--hz 20 --cluster-replica-no-failover yes --cluster-node-timeout %d --cluster-announce-port %d"
+            .formatted(NODE_TIMEOUT_MILLIS, publicPort(deposed));
+    cluster.rejoin(deposed, options.split(" "));
     deposed.awaitReplicationFrom(heir);
   }
 

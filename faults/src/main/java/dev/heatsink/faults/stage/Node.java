@@ -58,10 +58,11 @@ public final class Node implements AutoCloseable {
     return proxy;
   }
 
+  /** Starts a process with this weight in the ring, and as many event loops. */
   public void launch(int weight) {
     String options =
-        "node --origin %s --port %d --admin-port %d --weight %d --threads 1 --origin-timeout 1s"
-                .formatted(origin, port, adminPort, weight)
+        "node --origin %s --port %d --admin-port %d --weight %d --threads %d --origin-timeout 1s"
+                .formatted(origin, port, adminPort, weight, weight)
             + " --max-staleness %s=%dms"
                 .formatted(Cell.Kind.STALE.prefix(), Keys.STALENESS.toMillis());
     Path log = logs.resolve("node-" + port + "-" + ++lives + ".log");

@@ -5,7 +5,6 @@ import dev.heatsink.testkit.RedisServer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
 /**
  * Redis servers, which nodes know only by their proxies. No replica takes over unless it is told
@@ -15,18 +14,16 @@ public abstract sealed class Origin implements AutoCloseable
     permits Standalone, UnderSentinel, Cluster {
   /** The kinds of origin. */
   public enum Kind {
-    STANDALONE(Standalone::new),
-    SENTINEL(UnderSentinel::new),
-    CLUSTER(Cluster::new);
-
-    private final Supplier<Origin> starter;
-
-    Kind(Supplier<Origin> starter) {
-      this.starter = starter;
-    }
+    STANDALONE,
+    SENTINEL,
+    CLUSTER;
 
     Origin start() {
-      return starter.get();
+      return switch (this) {
+        case STANDALONE -> new Standalone();
+        case SENTINEL -> new UnderSentinel();
+        case CLUSTER -> new Cluster();
+      };
     }
   }
 

@@ -81,7 +81,7 @@ public final class Stage implements AutoCloseable {
   private void populate(Cast cast, long seed, Path logs, String classPath) {
     for (int i = 0; i < cast.nodes; i++) {
       nodes.add(new Node(logs, classPath, origin.uri()));
-      nodes.get(i).launch(1);
+      nodes.get(i).launch(1 + i % 2);
     }
     for (int i = 0; i < cast.clients; i++) {
       boolean byRing = i % 2 == 1;

@@ -187,7 +187,8 @@ class CheckerTest {
   @Test
   void aLossExcusesOnlyTheAddsThatWereNotYetInTheKey() {
     Supplier<Story> damaged =
-        () -> at(1, 2).add(SUM, 9).at(10, 20).keepsAtLeast(SUM, 7).at(21, 22).add(SUM, 1).at(30, 40);
+        () ->
+            at(1, 2).add(SUM, 9).at(10, 20).keepsAtLeast(SUM, 7).at(21, 22).add(SUM, 1).at(30, 40);
     passes(damaged.get().read(SUM, 8).read(SUM, 10), Excuse.AT_RISK, 2);
     fails(TOTAL, damaged.get().read(SUM, 7));
     fails(TOTAL, damaged.get().read(SUM, 11));
