@@ -55,6 +55,7 @@ public final class Protocol {
                 made
                     ? registry.publish(salt).thenApply(done -> true)
                     : cleanUp(salt)
+                        .thenCompose(done -> foldIfSpent(salt.key()))
                         .thenCompose(
                             done -> failedFuture(new SaltException("it is salted already"))));
   }
@@ -229,6 +230,16 @@ public final class Protocol {
     Salt salt = saltIn(record);
     return Store.all(salt.subKeys().stream().map(store::hash))
         .thenApply(subKeys -> new Ledger(salt, record, subKeys));
+  }
+
+  // A failover can bring back a record that no registry lists. It would bar every later salt.
+  private CompletableFuture<Boolean> foldIfSpent(String key) {
+    return settle(key)
+        .thenCompose(
+            ledger ->
+                ledger.filter(Ledger::isSpent).isPresent()
+                    ? fold(ledger.get().salt())
+                    : completedFuture(false));
   }
 
   // While it is listed, some node will come back to it.

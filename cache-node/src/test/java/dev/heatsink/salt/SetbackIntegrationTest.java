@@ -75,6 +75,17 @@ class SetbackIntegrationTest implements Store {
   }
 
   @Test
+  void aRecordThatHasComeBackAloneBarsOnlyOneSplit() {
+    Runnable failOver = replicate(KEY, salt.record());
+    protocol.fold(KEY).join();
+    failOver.run();
+
+    assertThat(protocol.create(new Salt(KEY, Kind.HASH, "h", List.of(1, 2), false)))
+        .isCompletedExceptionally();
+    assertThat(protocol.create(new Salt(KEY, Kind.HASH, "i", List.of(1, 2), false))).isCompleted();
+  }
+
+  @Test
   void aSaltThatHasComeBackTakesNoAddsWhileALeaseMayHideIt() {
     long cameBackAt = System.nanoTime();
     NodeSettings settings =

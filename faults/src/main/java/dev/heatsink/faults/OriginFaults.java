@@ -160,7 +160,7 @@ final class OriginFaults {
   void expire() {
     Cell cell = dice.any(keys.groups()).expiring();
     RedisServer owner = origin.owner(cell.key());
-    long value = resets.size() + 1;
+    long value = resets.size() + 1L;
     int ttl = dice.between(200, 500);
     long from = System.nanoTime();
     Direct.run(owner, List.of(List.of("SET", cell.key(), "" + value, "PX", "" + ttl)));
