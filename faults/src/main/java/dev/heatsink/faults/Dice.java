@@ -7,8 +7,8 @@ import java.util.Random;
 final class Dice {
   private final Random random;
 
-  Dice(long seed, int round, int thread) {
-    random = new Random((seed * 1_000_003 + round) * 7919 * 7919 + thread * 104_729L);
+  Dice(long seed, int round, String purpose) {
+    random = new Random((seed * 1_000_003 + round) * 7919 * 7919 + purpose.hashCode());
     random.nextLong(); // the first number of close seeds is much the same
   }
 

@@ -50,7 +50,7 @@ final class Round {
     this.directory = directory;
     this.report = report;
     keys = new Keys(number);
-    origin = new OriginFaults(stage, keys, new Dice(plan.seed(), number, -1));
+    origin = new OriginFaults(stage, keys, new Dice(plan.seed(), number, "keys"));
   }
 
   History play() throws IOException {
@@ -80,7 +80,7 @@ final class Round {
   }
 
   private void disturb(long end) {
-    Salter salter = new Salter(stage.nodes(), keys, new Dice(plan.seed(), number, -2));
+    Salter salter = new Salter(stage.nodes(), keys, new Dice(plan.seed(), number, "salts"));
     CompletableFuture<?> lanes =
         CompletableFuture.allOf(
             Stream.of(Fault.Lane.values())
@@ -101,7 +101,7 @@ final class Round {
                 one -> one.lane == lane && one.appliesTo(kind) && plan.repertoire().contains(one))
             .flatMap(fault -> Collections.nCopies(fault.weight, fault).stream())
             .toList();
-    Dice dice = new Dice(plan.seed(), number, lane.ordinal());
+    Dice dice = new Dice(plan.seed(), number, lane.name());
     Nemesis nemesis = new Nemesis(stage, origin, dice);
     while (!choices.isEmpty()) {
       long gap = TimeUnit.MILLISECONDS.toNanos(dice.between(0, 2 * lane.gapMillis)) / plan.haste();
