@@ -24,7 +24,7 @@ final class Order {
   private final History history;
   private final Leeway leeway;
   private final Timeline timeline = new Timeline(graph);
-  private final Map<Op, Integer> nodes = new IdentityHashMap<>();
+  private final IdentityHashMap<Op, Integer> nodes = new IdentityHashMap<>();
   private final Map<Command, Integer> commands = new HashMap<>();
 
   Order(History history, Leeway leeway) {

@@ -74,7 +74,7 @@ final class Register {
   private final Graph graph = new Graph();
   private final List<Version> ofEra = new ArrayList<>();
   private final Map<Long, Version> written = new LinkedHashMap<>();
-  private final Map<Op, Version> versionOf = new IdentityHashMap<>();
+  private final IdentityHashMap<Op, Version> versionOf = new IdentityHashMap<>();
 
   Register(Rule rule, Eras eras, Leeway leeway, Verdict verdict) {
     this.rule = rule;
