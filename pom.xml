@@ -19,6 +19,7 @@
     <module>local-tier</module>
     <module>cli</module>
     <module>bench</module>
+    <module>faults</module>
     <module>spring-boot-starter</module>
     <module>spring-boot-apps</module>
   </modules>
