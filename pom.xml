@@ -20,6 +20,7 @@
     <module>assess</module>
     <module>cli</module>
     <module>bench</module>
+    <module>faults</module>
     <module>spring-boot-starter</module>
     <module>spring-boot-apps</module>
   </modules>
