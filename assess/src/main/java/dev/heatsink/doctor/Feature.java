@@ -21,7 +21,7 @@ public enum Feature {
   WAIT(client(WAIT_MARK, "wait set del")),
   DIRECTORY(node(DIRECTORY_KEY, "eval evalsha hget hmget hset hdel pexpire")),
   RULES(node(RESERVED, "hmget")),
-  OVERRIDES(node(RESERVED, "hgetall hset hdel pexpire")),
+  OVERRIDES(node(RESERVED, "eval evalsha hget hmget hset hdel pexpire")),
   SALTS(
       node(RESERVED, "eval evalsha hget hset hdel pexpire hvals hgetall hincrby del persist pttl"),
       node(APPLICATION, "type get pttl incrby hincrby zincrby")),

@@ -8,6 +8,7 @@ import dev.heatsink.move.Moves;
 import dev.heatsink.rules.RuleKeeper;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
+import dev.heatsink.steer.Helm;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import java.util.List;
@@ -45,4 +46,6 @@ public interface NodeStatus {
   RuleKeeper rules();
 
   Moves moves();
+
+  Helm helm();
 }

@@ -1,6 +1,11 @@
 package dev.heatsink.admin;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.heatsink.heat.HotKey;
+import dev.heatsink.steer.Course;
+import dev.heatsink.steer.Mode;
+import dev.heatsink.steer.Order;
 import java.util.Locale;
 
 /**
@@ -11,6 +16,32 @@ record Verdict(String treatment, String why) {
 
   /** What overrides a key's heat comes first. */
   static Verdict of(HotKey key, NodeStatus node) {
+    Verdict earned = byHeat(key, node);
+    Course.Verdict steered = node.helm().course().explain(key.key());
+    Course.Rule rule = steered.rule();
+    Order pin = steered.pin();
+    if (rule != null && steered.mode() != Mode.ON) {
+      return new Verdict(
+          earned.treatment.equals(SALTED) ? SALTED : nameOf(HotKey.Treatment.PASSED),
+          "Its rollout mode is %s, set by %s, so its requests go to the origin."
+              .formatted(steered.mode(), author(rule.order())));
+    }
+    return pin == null
+        ? earned
+        : new Verdict(
+            earned.treatment,
+            "%s An override by %s has it %s."
+                .formatted(
+                    earned.why,
+                    author(pin),
+                    pin.pinned() ? "pinned whenever it is read" : "never pinned"));
+  }
+
+  private static String author(Order order) {
+    return KeyText.of(order.setBy().getBytes(ISO_8859_1));
+  }
+
+  private static Verdict byHeat(HotKey key, NodeStatus node) {
     if (node.salts().lists(key.key())) {
       return new Verdict(
           SALTED,

@@ -2,8 +2,12 @@ package dev.heatsink.node;
 
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.limit.Limits;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.server.Seats;
+import dev.heatsink.steer.Mode;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.Listing;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
@@ -41,8 +45,11 @@ public final class NodeSettings {
 
   final int threads;
   final Map<String, Duration> maxStaleness;
+  final Map<String, Mode> rollout;
+  final Limits limits;
   final long copyMemory;
   final long clientMemory;
+  final int maxClients;
   final Duration originTimeout;
   final boolean passwordRequired;
   final boolean metricsKeyLabels;
@@ -62,8 +69,11 @@ public final class NodeSettings {
     clusterPort = builder.clusterPort;
     threads = builder.threads;
     maxStaleness = Map.copyOf(builder.maxStaleness);
+    rollout = Map.copyOf(builder.rollout);
+    limits = builder.limits;
     copyMemory = builder.copyMemory;
     clientMemory = builder.clientMemory;
+    maxClients = builder.maxClients;
     originTimeout = builder.originTimeout;
     metricsKeyLabels = builder.metricsKeyLabels;
     passwordRequired = !builder.bind.isLoopbackAddress() && !builder.allowPasswordless;
@@ -94,8 +104,11 @@ public final class NodeSettings {
     private @Nullable Integer clusterPort;
     private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
     private final Map<String, Duration> maxStaleness = new HashMap<>();
+    private final Map<String, Mode> rollout = new HashMap<>();
+    private Limits limits = Limits.DEFAULT;
     private long copyMemory = Math.min(256 << 20, MAX_HEAP / 4);
     private long clientMemory = MAX_HEAP / 4;
+    private int maxClients = Seats.DEFAULT;
     private Duration originTimeout = Duration.ofSeconds(5);
     private boolean allowPasswordless;
     private boolean metricsKeyLabels;
@@ -200,12 +213,33 @@ public final class NodeSettings {
       return this;
     }
 
+    /** Sets this node's mode for the keys with a prefix, whatever the tier is told. */
+    public Builder rollout(String prefix, Mode mode) {
+      rollout.put(Steering.checkPrefix(prefix), mode);
+      return this;
+    }
+
+    /** Sets the limits of tenants on this node; none by default. */
+    public Builder limits(Limits limits) {
+      this.limits = limits;
+      return this;
+    }
+
     /** Sets the bytes for copies; by default 256 MiB, or a quarter of the heap if that is less. */
     public Builder copyMemory(long bytes) {
       check(
           bytes > 0 && bytes <= MAX_HEAP / 2,
           "copy-memory must be above 0 and at most half the heap (" + MAX_HEAP / 2 + " bytes)");
       copyMemory = bytes;
+      return this;
+    }
+
+    /** Sets how many clients may be connected at once; 10,000 by default. */
+    public Builder maxClients(int clients) {
+      if (clients < 1) {
+        throw new IllegalArgumentException("at least one client must be allowed, not " + clients);
+      }
+      maxClients = clients;
       return this;
     }
 

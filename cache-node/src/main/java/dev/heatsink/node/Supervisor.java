@@ -17,6 +17,8 @@ import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
+import dev.heatsink.steer.Helm;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
@@ -44,6 +46,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private Realms realms;
   private RuleKeeper rules;
   private Moves moves;
+  private final Steering steering;
+  private Helm helm;
   private TierKeeper keeper;
   private Keeper saltKeeper;
   private int port;
@@ -54,7 +58,9 @@ final class Supervisor extends VerticleBase implements NodeStatus {
       Salts salts,
       CommandTable commands,
       List<Worker> workers,
+      Steering steering,
       Loop moverLoop) {
+    this.steering = steering;
     this.settings = settings;
     this.origins = origins;
     this.salts = salts;
@@ -72,8 +78,15 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     keeper = new TierKeeper(context, settings, courier.toDirectory(), workers, () -> rules.map());
     saltKeeper =
         new Keeper(
-            loop, salts, courier, realms.newCourier(), key -> rules.map().find(key).isAtHome());
+            loop,
+            salts,
+            courier,
+            realms.newCourier(),
+            steering,
+            key -> rules.map().find(key).isAtHome());
     keepRules(loop, courier);
+    helm = new Helm(steering, courier, settings.tier);
+    vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
     vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
     vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
     return Future.fromCompletionStage(realms.check(), context)
@@ -81,7 +94,11 @@ final class Supervisor extends VerticleBase implements NodeStatus {
         .compose(
             listening ->
                 Future.join(
-                    keeper.join(), briefly(saltKeeper.readRegistry()), briefly(rules.readAll())));
+                    keeper.join(),
+                    briefly(saltKeeper.readRegistry()),
+                    briefly(rules.readAll()),
+                    briefly(helm.tick())))
+        .onFailure(failure -> stop()); // Vert.x does not stop what failed to start
   }
 
   private void keepRules(Loop loop, Courier courier) {
@@ -138,6 +155,11 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   private Future<?> briefly(CompletableFuture<?> work) {
     return Future.fromCompletionStage(work, context).timeout(1, TimeUnit.SECONDS).otherwiseEmpty();
+  }
+
+  @Override
+  public Helm helm() {
+    return helm;
   }
 
   @Override

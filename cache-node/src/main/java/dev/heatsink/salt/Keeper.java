@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
+import dev.heatsink.steer.Steering;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,6 +46,7 @@ public final class Keeper {
   private final Salts salts;
   private final Courier courier;
   private final Predicate<String> saltable;
+  private final Steering steering;
   private final Registry registry;
   private final Splitter splitter;
   private final Map<String, Watch> watches = new LinkedHashMap<>();
@@ -58,7 +60,13 @@ public final class Keeper {
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
   public Keeper(
-      Loop loop, Salts salts, Courier courier, Courier reader, Predicate<String> saltable) {
+      Loop loop,
+      Salts salts,
+      Courier courier,
+      Courier reader,
+      Steering steering,
+      Predicate<String> saltable) {
+    this.steering = steering;
     this.loop = loop;
     this.salts = salts;
     this.courier = courier;
@@ -144,7 +152,7 @@ public final class Keeper {
     for (String description : descriptions) {
       try {
         watches.computeIfAbsent(
-            description, text -> new Watch(loop, courier::ask, Salt.parse(text)));
+            description, text -> new Watch(loop, courier::ask, Salt.parse(text), steering));
       } catch (SaltException foreign) {
         unreadable.add(Salt.keyIn(description));
       }
@@ -202,6 +210,9 @@ public final class Keeper {
     if (!saltable.test(key)) {
       return failedFuture(
           new SaltException("only keys that stay in the default origin are salted"));
+    }
+    if (!steering.course().allowsSalt(key)) {
+      return failedFuture(new SaltException("its rollout mode is not on"));
     }
     splitting++;
     return splitter.split(key, ways, manual).whenComplete((salt, failure) -> splitting--);

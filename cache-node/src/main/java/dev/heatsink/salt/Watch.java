@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.steer.Steering;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -15,6 +16,10 @@ import java.util.stream.Stream;
  */
 final class Watch {
   private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+  /** How long a node adds on the strength of one look at a salt. It is longer than a lease. */
+  static final long TRUST_NANOS = 3 * SECOND;
+
   private static final long OPENING_NANOS = 5 * Keeper.LEASE_NANOS;
   private static final long MANUAL_NANOS = TimeUnit.MINUTES.toNanos(10);
   private static final int COOL_SECONDS = 5;
@@ -25,22 +30,28 @@ final class Watch {
 
   private final Loop loop;
   private final Store store;
+  private final Steering steering;
   private final Protocol protocol;
   private final long firstSeenAt;
   private CompletableFuture<?> visit = completedFuture(true);
   private long reviewedAt;
   private long openedAt;
+  private long knownToAllAt;
   private long batches;
   private int coolSeconds;
   private boolean unlisted;
   private boolean over;
 
-  Watch(Loop loop, Store store, Salt salt) {
+  Watch(Loop loop, Store store, Salt salt, Steering steering) {
+    this.steering = steering;
     this.loop = loop;
     this.store = store;
     protocol = new Protocol(store);
     listed = new Listed(salt);
     firstSeenAt = loop.now();
+    // A salt that is found open may have come back with an older state of the origin, and other
+    // nodes' leases would then hide it. Only one that is seen before it opens has waited them out.
+    knownToAllAt = firstSeenAt + TRUST_NANOS;
   }
 
   boolean isOver() {
@@ -74,10 +85,14 @@ final class Watch {
   private CompletableFuture<Boolean> staysSalted(
       Optional<Ledger> read, long sentAt, boolean reviewing) {
     Ledger ledger = read.filter(found -> found.salt().equals(listed.salt)).orElse(null);
-    if (ledger == null || ledger.isSpent() || unlisted) {
+    if (ledger == null
+        || ledger.isSpent()
+        || unlisted
+        || steering.course().endsSalt(listed.salt.key())) {
       return completedFuture(false);
     }
     if (!ledger.areAll(Ledger.OPEN)) {
+      knownToAllAt = firstSeenAt;
       return completedFuture(sentAt - firstSeenAt < OPENING_NANOS);
     }
     openedAt = openedAt == 0 ? loop.now() : openedAt;
@@ -91,7 +106,7 @@ final class Watch {
             ttls -> {
               listed.expires = ttls.get(0).integer() > 0;
               boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
-              listed.openUntil = stays ? sentAt + 3 * SECOND : 0;
+listed.openUntil = stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key()) ? sentAt + TRUST_NANOS : 0;
               return stays;
             });
   }

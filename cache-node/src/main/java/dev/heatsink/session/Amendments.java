@@ -13,6 +13,7 @@ import dev.heatsink.rules.KeyMap;
 import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Store;
+import dev.heatsink.steer.Steering;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,6 +44,7 @@ final class Amendments {
   private final Disguise disguise;
   private final Salts salts;
   private final List<String> ruleKeys;
+  private final Steering steering;
   private final Origin origin;
   private final Login login;
   private final Link link;
@@ -63,6 +65,7 @@ final class Amendments {
     salts = shared.salts();
     boolean ruled = shared.realms().size() > 1 || shared.warden().map() != KeyMap.NONE;
     ruleKeys = ruled ? RuleCopy.ALL_KEYS : List.of();
+    steering = shared.steering();
     this.origin = origin;
     this.login = login;
     this.link = link;
@@ -150,7 +153,8 @@ final class Amendments {
   }
 
   private Stream<String> ownKeys() {
-    return Stream.of(List.of(Housekeeping.DIRECTORY_KEY), salts.view().ownKeys(), ruleKeys)
+    return Stream.of(
+            List.of(Housekeeping.DIRECTORY_KEY, Steering.KEY), salts.view().ownKeys(), ruleKeys)
         .flatMap(List::stream);
   }
 
@@ -160,7 +164,9 @@ final class Amendments {
   }
 
   private boolean isExpected(String key) {
-    return login.identity().database() == 0 && origin.shouldHold(key);
+    return login.identity().database() == 0
+        && origin.shouldHold(key)
+        && (steering.isStored() || !key.equals(Steering.KEY));
   }
 
   private CompletableFuture<Reply> randomKey(Reply key) {

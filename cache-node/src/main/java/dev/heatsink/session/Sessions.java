@@ -5,6 +5,7 @@ import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.Warmth;
+import dev.heatsink.limit.Limiter;
 import dev.heatsink.origin.Origins;
 import dev.heatsink.origin.Referee;
 import dev.heatsink.rules.Warden;
@@ -13,6 +14,7 @@ import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
+import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.RingBoard;
 import java.util.List;
@@ -39,6 +41,8 @@ public record Sessions(
     Adder adder,
     RingBoard board,
     Referee referee,
+    Steering steering,
+    Limiter limiter,
     @Nullable Supplier<ClusterView> ring) {
 
   /** Returns the default origin, which has all that concerns no key. */
@@ -54,7 +58,7 @@ public record Sessions(
   public Sessions onClusterPort(Supplier<ClusterView> view) {
     return new Sessions(
         loop, commands, realms, warden, warmth, heat, pause, memory, salts, settler, adder, board,
-        referee, view);
+        referee, steering, limiter, view);
   }
 
   /** Starts a session for a new client. */
