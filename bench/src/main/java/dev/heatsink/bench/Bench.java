@@ -68,7 +68,8 @@ public final class Bench implements Runnable {
       arity = "1..*",
       split = ",",
       completionCandidates = Rows.class,
-      description = "Run only these rows, where * is anything; put -- before any trace: ${COMPLETION-CANDIDATES}.")
+      description =
+          "Run only these rows, where * is anything; put -- before any trace: ${COMPLETION-CANDIDATES}.")
   private List<String> only = new ArrayList<>();
 
   @Parameters(paramLabel = "TRACE", description = "A trace to replay as well.")

@@ -20,6 +20,7 @@ record CopyMemory(String name, Work work) implements Row {
   @Override
   public void measure(Testbed testbed, Report report) {
     try (Drive drive = Drive.of(work, testbed.instance(Server.SMALL_HEAP))) {
+      testbed.warmUp(drive.server(), () -> mebibytesAfter(drive));
       List<Double> sizes = testbed.interleave(List.of(drive), CopyMemory::mebibytesAfter).get(0);
       report
           .line(StartUp.TABLE)

@@ -36,7 +36,11 @@ record Latency(String name, Work work) implements Row {
         double rate = capacity(testbed, servers.get(1)) / 2;
         List<Exchange> script = work.script();
         compare(
-            testbed, drives, drive -> atRate(drive.server(), script, rate), number(rate, 0), report);
+            testbed,
+            drives,
+            drive -> atRate(drive.server(), script, rate),
+            number(rate, 0),
+            report);
       }
     } finally {
       drives.forEach(Drive::close);
@@ -49,7 +53,8 @@ record Latency(String name, Work work) implements Row {
 
   private Histogram atRate(Instance server, List<Exchange> script, double perSecond) {
     int connections = work.shape().connections();
-    OpenLoop.Flow flow = new OpenLoop.Flow(server.endpoint().port(), connections, script, perSecond);
+    OpenLoop.Flow flow =
+        new OpenLoop.Flow(server.endpoint().port(), connections, script, perSecond);
     try (OpenLoop load = new OpenLoop(List.of(flow))) {
       load.runFor(Testbed.NODE_TURN.dividedBy(10)); // The new connections are set up meanwhile.
       return load.runFor(Testbed.NODE_TURN).get(0);

@@ -24,7 +24,9 @@ final class Page {
     String figures = report.markdown(this::saveChart);
     String text = read();
     String before = text.substring(0, text.indexOf(BEGIN) + BEGIN.length());
-    save(file, before + "\n\n" + preface + "\n" + figures + "\n" + text.substring(text.indexOf(END)));
+    save(
+        file,
+        before + "\n\n" + preface + "\n" + figures + "\n" + text.substring(text.indexOf(END)));
   }
 
   private String saveChart(String title, List<Chart.Bar> bars) {

@@ -7,19 +7,19 @@ import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
 import dev.heatsink.bench.load.Shape;
 import dev.heatsink.bench.load.Work;
+import dev.heatsink.bench.testbed.Drive;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Server;
 import dev.heatsink.bench.testbed.Testbed;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.heatsink.bench.testbed.Drive;
 
 /**
  * How soon the node reacts when a key that nobody has read is read as fast as {@code readers} can,
@@ -70,7 +70,7 @@ record TurningHot(String name, Work work, Shape readers, Target reads, Target mi
     String value = Exchange.value(key, 0, VALUE_BYTES);
     origin.fill(List.of(Exchange.set(key, value)));
     try (LoadGenerator hot =
-            new LoadGenerator(node.port(), readers, List.of(Exchange.get(key, value)))) {
+        new LoadGenerator(node.port(), readers, List.of(Exchange.get(key, value)))) {
       background.runFor(HEAD_START);
       CompletableFuture<Double> listed = new CompletableFuture<>();
       long originReads =

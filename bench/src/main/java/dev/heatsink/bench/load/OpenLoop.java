@@ -62,6 +62,7 @@ public final class OpenLoop implements AutoCloseable {
     return senders.stream().map(sender -> sender.nanos.copy()).toList();
   }
 
+  @SuppressWarnings("ThreadPriorityCheck")
   private void receive() throws IOException {
     if (selector.selectNow() == 0) {
       Thread.yield(); // A timer is too coarse to wait on, and an origin may need this core.

@@ -32,7 +32,11 @@ public final class Node implements AutoCloseable {
 
   /** A {@code clusterPort} of zero is none. */
   Node(
-      Program launcher, int originPort, int clusterPort, List<String> wrapper, List<String> options) {
+      Program launcher,
+      int originPort,
+      int clusterPort,
+      List<String> wrapper,
+      List<String> options) {
     this.launcher = launcher;
     this.clusterPort = clusterPort;
     List<String> commandLine = new ArrayList<>(wrapper);

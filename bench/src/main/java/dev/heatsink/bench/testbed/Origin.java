@@ -2,19 +2,19 @@ package dev.heatsink.bench.testbed;
 
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
+import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
-import dev.heatsink.testkit.Ports;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.stream.Stream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A real Redis, and its own account of what it was asked to do. */
 public final class Origin implements AutoCloseable {

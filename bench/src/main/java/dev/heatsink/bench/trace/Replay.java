@@ -25,7 +25,12 @@ import org.jspecify.annotations.Nullable;
  * @param busiestKey the key that is read most, with one char for each of its bytes
  */
 public record Replay(
-    Path file, List<Exchange> fill, List<Exchange> script, long reads, String busiestKey, long busiestReads) {
+    Path file,
+    List<Exchange> fill,
+    List<Exchange> script,
+    long reads,
+    String busiestKey,
+    long busiestReads) {
   private static final List<String> OPS = List.of("get", "set", "incr", "delete");
   private static final int DEFAULT_VALUE_BYTES = 100;
   private static final int MAX_VALUE_BYTES = 512 * 1024 * 1024;
