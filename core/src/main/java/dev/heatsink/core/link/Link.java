@@ -182,8 +182,7 @@ public final class Link {
 
   /** Returns roughly how many bytes of commands the socket has yet to take. */
   public long unsentBytes() {
-    return (backedUp ? channel.bytesBeforeWritable() : 0)
-        + (outbox.isEmpty() ? 0 : outbox.bytes().writerIndex());
+    return (backedUp ? channel.bytesBeforeWritable() : 0) + outbox.size();
   }
 
   public void setReading(boolean reading) {
@@ -291,11 +290,13 @@ public final class Link {
       outbox.discard();
     } else if (!outbox.isEmpty()) {
       sent = enqueued;
-      ByteBuf bytes = outbox.take(unanswered, loop.counters(), server);
       if (silenceCheck == null) {
         checkSilenceIn(timeoutNanos);
       }
-      wire.writeAndFlush(bytes, wire.voidPromise());
+      while (!outbox.isEmpty()) {
+        wire.write(outbox.take(unanswered, loop.counters(), server), wire.voidPromise());
+      }
+      wire.flush();
     }
   }
 

@@ -2,55 +2,71 @@ package dev.heatsink.core.link;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** The commands that a link has yet to flush, with gaps where drafts will go. */
+/**
+ * The commands that a link has yet to flush, with gaps where drafts will go. They are kept in
+ * chunks, as one buffer would be copied each time it grew.
+ */
 final class Outbox {
-  private record Gap(int index, long position, Draft draft) {}
+  private static final int CHUNK_BYTES = 64 << 10;
+  private static final int SPARE_BYTES = 256;
+
+  private record Gap(ByteBuf chunk, int index, long position, Draft draft) {}
 
   private final ByteBufAllocator allocator;
-  private final List<Gap> gaps = new ArrayList<>();
-  private @Nullable ByteBuf bytes;
-  private int lastSize;
+  private final Queue<Gap> gaps = new ArrayDeque<>();
+  private final Queue<ByteBuf> chunks = new ArrayDeque<>();
+  private @Nullable ByteBuf last;
+  private long bytesBeforeLast;
+  private int expectedBytes;
 
   Outbox(ByteBufAllocator allocator) {
     this.allocator = allocator;
   }
 
+  /** Returns the buffer for the next command. */
   ByteBuf bytes() {
-    if (bytes == null) {
-      bytes = allocator.ioBuffer(Math.max(256, Math.min(lastSize, 256 << 10)));
-    }
-    return bytes;
+    ByteBuf current = last;
+    return current != null && current.writerIndex() < CHUNK_BYTES ? current : nextChunk();
   }
 
   void leaveGap(long position, Draft draft) {
-    gaps.add(new Gap(bytes().writerIndex(), position, draft));
+    ByteBuf chunk = bytes();
+    gaps.add(new Gap(chunk, chunk.writerIndex(), position, draft));
   }
 
   boolean isEmpty() {
-    return bytes == null;
+    return chunks.isEmpty();
   }
 
-  /** Fills the gaps and gives up the bytes. */
+  /** Returns the bytes written since it was last empty. */
+  long size() {
+    return last == null ? 0 : bytesBeforeLast + last.writerIndex();
+  }
+
+  /** Fills the gaps of the oldest chunk, and gives it up. */
   ByteBuf take(Unanswered unanswered, Counters counters, Counters.Server server) {
-    ByteBuf written = bytes();
-    bytes = null;
-    lastSize = written.writerIndex();
-    if (gaps.isEmpty()) {
+    ByteBuf written = chunks.remove();
+    if (chunks.isEmpty()) {
+      endChunk();
+      bytesBeforeLast = 0;
+    }
+    if (!hasGap(written)) {
       return written;
     }
-    ByteBuf whole = allocator.ioBuffer(lastSize + 256 * gaps.size());
-    for (Gap gap : gaps) {
+    int forDrafts = SPARE_BYTES * Math.min(gaps.size(), CHUNK_BYTES / SPARE_BYTES);
+    ByteBuf whole = allocator.ioBuffer(written.writerIndex() + forDrafts);
+    while (hasGap(written)) {
+      Gap gap = gaps.remove();
       whole.writeBytes(written, gap.index - written.readerIndex());
       int commands = gap.draft.writeTo(whole);
       unanswered.expectReplies(gap.position, commands);
       counters.originCommands += commands;
       server.commands += commands;
     }
-    gaps.clear();
     whole.writeBytes(written);
     written.release();
     return whole;
@@ -58,9 +74,30 @@ final class Outbox {
 
   void discard() {
     gaps.clear();
-    if (bytes != null) {
-      bytes.release();
-      bytes = null;
+    endChunk();
+    bytesBeforeLast = 0;
+    chunks.forEach(ByteBuf::release);
+    chunks.clear();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // buffers are equal by their content
+  private boolean hasGap(ByteBuf chunk) {
+    return !gaps.isEmpty() && gaps.element().chunk == chunk;
+  }
+
+  private ByteBuf nextChunk() {
+    endChunk();
+    ByteBuf next = allocator.ioBuffer(SPARE_BYTES + expectedBytes);
+    chunks.add(next);
+    last = next;
+    return next;
+  }
+
+  private void endChunk() {
+    if (last != null) {
+      bytesBeforeLast += last.writerIndex();
+      expectedBytes = Math.min(last.writerIndex(), 2 * CHUNK_BYTES);
+      last = null;
     }
   }
 }

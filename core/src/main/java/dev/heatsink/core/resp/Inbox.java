@@ -26,6 +26,9 @@ public final class Inbox {
   /** Larger ones would leave the pool's chunks half empty. */
   private static final int MOST_POOLED_BYTES = POOL.metric().chunkSize() / 8;
 
+  private static final SpareArrays SPARES =
+      new SpareArrays(Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 64));
+
   private @Nullable ByteBuf storage;
   private byte[] array = NOTHING;
   private long offsetOfIndexZero;
@@ -36,7 +39,7 @@ public final class Inbox {
   public void append(ByteBuf bytes) {
     int length = bytes.readableBytes();
     if (storage == null || index(end) - storage.arrayOffset() > storage.capacity() - length) {
-      moveToStorageFor(size() + length);
+      makeRoomFor(size() + length);
     }
     bytes.getBytes(bytes.readerIndex(), array, index(end), length);
     end += length;
@@ -46,7 +49,7 @@ public final class Inbox {
   public void discardBefore(long offset) {
     start = offset;
     if (start == end && storage != null) {
-      storage.release();
+      release(storage);
       storage = null;
       array = NOTHING;
     } else if (capacity() > MOST_SPARSE_CAPACITY && size() < capacity() / 8) {
@@ -104,6 +107,16 @@ public final class Inbox {
         /* useCacheForAllThreads= */ false);
   }
 
+  private void makeRoomFor(int needed) {
+    // With at least half of it free afterwards, the copying stays linear.
+    if (storage != null && needed <= capacity() && size() <= capacity() / 2) {
+      System.arraycopy(array, index(start), array, storage.arrayOffset(), size());
+      offsetOfIndexZero = start - storage.arrayOffset();
+    } else {
+      moveToStorageFor(needed);
+    }
+  }
+
   // Doubling keeps the copying linear in the size of a value that arrives in many pieces. Powers
   // of two fill the pool's chunks and the heap's regions, so little is taken beyond the capacity.
   private void moveToStorageFor(int needed) {
@@ -114,13 +127,20 @@ public final class Inbox {
     ByteBuf next =
         capacity <= MOST_POOLED_BYTES
             ? POOL.heapBuffer(capacity, capacity)
-            : Unpooled.wrappedBuffer(new byte[capacity]);
+            : Unpooled.wrappedBuffer(SPARES.take(capacity));
     if (storage != null) {
       next.setBytes(0, array, index(start), size());
-      storage.release();
+      release(storage);
     }
     storage = next;
     array = next.array();
     offsetOfIndexZero = start - next.arrayOffset();
+  }
+
+  private static void release(ByteBuf storage) {
+    if (storage.capacity() > MOST_POOLED_BYTES) {
+      SPARES.give(storage.array());
+    }
+    storage.release();
   }
 }
