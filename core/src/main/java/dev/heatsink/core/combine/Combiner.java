@@ -18,6 +18,8 @@ public final class Combiner {
   private final Permits permits;
   private final Key probe = Key.probe();
   private Map<Key, Batch> unsent = new HashMap<>();
+  private Key lastTarget = Key.probe();
+  private @Nullable Batch lastBatch;
   private long lastPosition;
 
   public Combiner(Loop loop, Link link) {
@@ -31,7 +33,9 @@ public final class Combiner {
     if (lastPosition <= link.sent() || !merge.fits(command)) {
       return null;
     }
-    Batch batch = unsent.get(target(command, merge));
+    // A key that is hot enough to matter is mostly the last one again.
+    boolean same = lastTarget.matches(command.data(), command.from(1), command.to(merge.target()));
+    Batch batch = same ? lastBatch : unsent.get(target(command, merge));
     boolean joinable =
         batch != null
             && !batch.sealed
@@ -71,6 +75,8 @@ public final class Combiner {
       permits.scoutSent(merge, batch.position);
     }
     lastPosition = batch.position;
+    lastTarget = target;
+    lastBatch = batch;
     unsent.put(target, batch);
     return batch;
   }

@@ -74,6 +74,11 @@ public final class Key {
     return hash;
   }
 
+  /** Returns whether it has these bytes, without hashing them. */
+  public boolean matches(byte[] bytes, int start, int end) {
+    return Arrays.equals(data, from, to, bytes, start, end);
+  }
+
   public boolean startsWith(byte[] prefix) {
     return prefix.length <= length()
         && Arrays.equals(data, from, from + prefix.length, prefix, 0, prefix.length);

@@ -13,18 +13,36 @@ public final class Resp {
   public static final long NOT_A_NUMBER = Long.MIN_VALUE;
 
   private static final int CRLF = '\r' << 8 | '\n';
+  private static final long NINE_DIGITS = 100_000_000;
 
   private Resp() {}
 
   /** Writes a type mark and a number: an integer reply, or the header of a string or aggregate. */
   public static void writeNumber(ByteBuf out, char type, long number) {
     out.writeByte(type);
-    if (number >= 0 && number < 10) {
-      out.writeByte('0' + (int) number);
-    } else {
+    if (number < 0) {
       ByteBufUtil.writeAscii(out, Long.toString(number));
+    } else {
+      writeDigits(out, number);
     }
     out.writeShort(CRLF);
+  }
+
+  /** Writes up to eight digits at a time, as each write to a buffer has its checks. */
+  private static void writeDigits(ByteBuf out, long number) {
+    int least = 1;
+    if (number >= NINE_DIGITS) {
+      writeDigits(out, number / NINE_DIGITS);
+      least = Long.BYTES;
+    }
+    long digits = 0;
+    int count = 0;
+    for (int rest = (int) (number % NINE_DIGITS); rest > 0 || count < least; rest /= 10) {
+      digits = (digits << 8) | ('0' + rest % 10);
+      count++;
+    }
+    int end = out.writerIndex() + count;
+    out.writeLongLE(digits).writerIndex(end);
   }
 
   public static void writeBulk(ByteBuf out, byte[] data, int from, int length) {
