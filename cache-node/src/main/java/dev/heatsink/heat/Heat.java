@@ -87,11 +87,15 @@ public final class Heat {
     if (replyBytes >= ALWAYS_COUNTED_BYTES) {
       return 1;
     }
+    return isSampleDue() ? stride : 0;
+  }
+
+  private boolean isSampleDue() {
     if (--untilSample > 0) {
-      return 0;
+      return false;
     }
     untilSample = 1 + random.nextInt(2 * stride - 1);
-    return stride;
+    return true;
   }
 
   /**
@@ -107,15 +111,25 @@ public final class Heat {
       return;
     }
     double seconds = nanos / 1e9;
-    sample.reads = spec.writes() ? 0 : weight;
-    sample.writes = weight - sample.reads;
-    sample.bytes = ((long) command.size() + replyBytes) * weight / keyCount;
-    sample.timed = spec.route() == Route.BLOCKING ? 0 : weight;
+    // A reply that is large only for its many keys was not sampled, so its keys are.
+    boolean thinned =
+        replyBytes >= ALWAYS_COUNTED_BYTES && replyBytes / keyCount < ALWAYS_COUNTED_BYTES;
+    long keyWeight = thinned ? (long) weight * stride : weight;
+    sample.reads = spec.writes() ? 0 : keyWeight;
+    sample.writes = keyWeight - sample.reads;
+    sample.bytes = ((long) command.size() + replyBytes) * keyWeight / keyCount;
+    sample.timed = spec.route() == Route.BLOCKING ? 0 : keyWeight;
     sample.seconds = seconds * (double) sample.timed;
     if (sample.timed > 0) {
       (spec.writes() ? writeLatencies : readLatencies).add(seconds, weight);
     }
-    spec.forEachKey(command, (same, argument) -> recordKey(command, argument, spec, caller));
+    spec.forEachKey(
+        command,
+        (same, argument) -> {
+          if (!thinned || isSampleDue()) {
+            recordKey(command, argument, spec, caller);
+          }
+        });
     recent.countSampled((long) weight * keyCount);
   }
 

@@ -20,6 +20,7 @@ import dev.heatsink.core.resp.Resp;
 import dev.heatsink.heat.HotKey.Treatment;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +50,8 @@ class HeatTest {
   private final Reader reader = copies.newReader();
   private final Map<Integer, Copy> filled = new HashMap<>();
   private final Heat heat = new Heat(loop, new Warmth(loop), budget, (key, slot) -> null);
-  private final Spec get = new CommandTable().find(command(0));
+  private final CommandTable commands = new CommandTable();
+  private final Spec get = commands.find(command(0));
   private final Random random = new Random(1);
 
   @AfterEach
@@ -69,6 +71,27 @@ class HeatTest {
         .singleElement()
         .matches(hot -> hot.key().equals(key(STAR)) && hot.treatment() == Treatment.PINNED)
         .matches(hot -> hot.readsPerSecond() >= 50);
+  }
+
+  @Test
+  void aKeyInEveryLargeMgetIsFoundAtItsRateThoughKeysAreSampled() {
+    CommandParser parser = new CommandParser();
+    for (int i = 1; i <= 2000; i++) {
+      List<String> words = new ArrayList<>(List.of("MGET", "key:" + STAR));
+      random.ints(99, 0, 100_000).forEach(key -> words.add("key:" + key));
+      byte[] frame = Resp.command(words);
+      parser.parse(frame, 0, frame.length);
+      Spec mget = commands.find(parser.command());
+      Caller caller = new Caller("default", "", "::1");
+      heat.record(parser.command(), mget, 100_000, heat.weigh(100_000), caller, 0);
+      millis++;
+      loop.tick();
+      if (i % 100 == 0) {
+        heat.refresh();
+      }
+    }
+    assertThat(hot().get(0).key()).isEqualTo(key(STAR));
+    assertThat(hot().get(0).readsPerSecond()).isBetween(500.0, 1600.0);
   }
 
   @Test
