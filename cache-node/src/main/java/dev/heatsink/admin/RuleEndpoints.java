@@ -83,7 +83,10 @@ final class RuleEndpoints {
         Arrays.stream(Order.Action.values())
             .filter(action -> action.name().equalsIgnoreCase(exchange.parameter("action", "")))
             .findAny()
-            .orElseThrow(() -> new RuleException("it names no known action")),
+            .orElseThrow(
+                () ->
+                    new RuleException(
+                        "action must be move, assign, back, revert, finish or abort")),
         keys(exchange),
         exchange.parameter("to", ""),
         exchange.parameter("owner", ""),
@@ -140,6 +143,7 @@ final class RuleEndpoints {
         .put("from", move.from())
         .put("to", move.to())
         .put("phase", move.phase().name().toLowerCase(Locale.ROOT))
+        .put("lastStrayKey", unlessEmpty(text(moves.lastStrayKey(move))))
         .mergeIn(moves.describe(move, fields));
   }
 

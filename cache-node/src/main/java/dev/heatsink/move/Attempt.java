@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,13 +50,19 @@ final class Attempt {
     Rules rules = desk.rules();
     Move found = rules.move(keys);
     switch (order.action()) {
-      case MOVE -> move(found, forth(rules, found));
+      case MOVE -> {
+        if (found != null && found.phase() == Phase.MOVED && found.to().equals(order.to())) {
+          progress.notes.add("An earlier command has moved these keys already.");
+        } else {
+          move(found, forth(rules, found));
+        }
+      }
       case ASSIGN -> {
         move(found, forth(rules, found));
         progress.claimed = false;
         finish(desk.rules().move(keys));
       }
-      case BACK -> move(found, back(found));
+      case BACK, REVERT -> move(found, back(found));
       case FINISH -> finish(found);
       case ABORT -> abort(found);
     }
@@ -73,10 +80,17 @@ final class Attempt {
 
   private Move back(@Nullable Move found) {
     Move move = existing(found);
-    if (move.isUnderWay() && move.back()) {
+    boolean resuming = move.isUnderWay() && move.back();
+    require(resuming || move.phase() == Phase.MOVED, standing(move));
+    if (order.action() == Action.REVERT) {
+      require(
+          order.force(), "this gives up every write made since the move; give --force to do that");
+    } else {
+      requireWhole(move, resuming ? move.from() : move.to());
+    }
+    if (resuming) {
       return move.in(Phase.COPYING, id);
     }
-    require(move.phase() == Phase.MOVED, standing(move));
     requireNoStrays(move);
     return new Move(move.id(), keys, move.to(), move.from(), Phase.COPYING, id, true);
   }
@@ -87,13 +101,24 @@ final class Attempt {
     try (Site source = open(move.from(), move);
         Site target = open(move.to(), move)) {
       Preflight preflight = new Preflight(source, target);
-      preflight.requireReadableDumps(progress);
-      preflight.requireCloseClocks();
+      if (order.action() != Action.REVERT) {
+        preflight.requireReadableDumps(progress);
+        preflight.requireCloseClocks();
+      }
+      if (target.isCluster() && !source.isCluster()) {
+        progress.notes.add(
+            "'"
+                + move.to()
+                + "' is a cluster, where what must be atomic needs its keys in one slot.");
+      }
       if (!order.force()) {
         preflight.requireSameUsers();
       }
       if (found == null) {
-        requireEmpty(target, sweep, "'%s' already holds some of these keys");
+        requireEmpty(
+            target,
+            sweep,
+            "'%s' already holds some of these keys. If they are left from an aborted move, delete them there");
       }
       if (order.action() == Action.ASSIGN) {
         requireEmpty(source, sweep, "'%s' holds some of these keys; only a move takes them along");
@@ -101,7 +126,12 @@ final class Attempt {
       long version = claim(found, move, begin, target);
       try {
         desk.awaitStored(version, move.from());
-        strays.note(move, new Transfer(desk, move, source, target, sweep).run(found != null));
+        Transfer transfer = new Transfer(desk, move, source, target, sweep);
+        if (order.action() == Action.REVERT) {
+          transfer.switchOver();
+        } else {
+          transfer.run(found != null).forEach(key -> strays.note(move, key));
+        }
       } finally {
         desk.change(rules -> owned(rules) ? rules.withMove(move.in(Phase.COPYING, "")) : rules);
       }
@@ -112,6 +142,7 @@ final class Attempt {
     Move move = existing(found);
     require(move.phase() == Phase.MOVED || move.phase() == Phase.FINISHING, standing(move));
     if (move.phase() == Phase.MOVED) {
+      requireWhole(move, move.to());
       requireNoStrays(move);
     }
     clear(move, Phase.FINISHING, move.from());
@@ -149,6 +180,8 @@ final class Attempt {
     } catch (RuleException unreachable) {
       require(order.force(), unreachable.getMessage() + "; give --force to leave its keys there");
       desk.change(rules -> unchanged(rules, move).withoutMove(keys));
+      progress.notes.add(
+          "'" + origin + "' cannot be reached, so its keys of this move are left there.");
       return;
     }
     try (site) {
@@ -161,7 +194,8 @@ final class Attempt {
               page -> site.onEach(page, key -> List.of("UNLINK", key)));
       site.requireSameLayout();
       desk.change(rules -> unchanged(rules, claimed).withoutMove(keys));
-      desk.remove(NamedOrigin.DEFAULT, field -> field.endsWith(":" + move.id()));
+      Stream.of(NamedOrigin.DEFAULT, move.from(), move.to())
+          .forEach(each -> desk.remove(each, field -> field.endsWith(":" + move.id())));
     }
   }
 
@@ -217,11 +251,21 @@ final class Attempt {
         "it was aborted, or another node has taken it over");
   }
 
+  /** The old keys are about to be deleted or overwritten, and may be the only ones left. */
+  private void requireWhole(Move move, String origin) {
+    require(
+        order.force()
+            || desk.fields(origin).stream()
+                .allMatch(fields -> fields.containsKey(Transfer.seal(move))),
+        "'%s' has lost data since the move, as by a flush or a restart, and this would destroy the old keys too. Return to them with --revert, or give --force"
+            .formatted(origin));
+  }
+
   private void requireNoStrays(Move move) {
     long count = strays.count(move, desk.fields(NamedOrigin.DEFAULT).get(0));
     require(
         count == 0 || order.force(),
-        "%d writes have gone straight to '%s' since the move, and this would destroy them. Save them if they matter, and give --force"
+        "writes (%d) have gone straight to '%s' since the move, and this would destroy them. See 'heatsink rules', save what matters, and give --force"
             .formatted(count, move.from()));
   }
 

@@ -100,11 +100,12 @@ final class Mirror {
     progress.lag = 0;
   }
 
-  /** Returns how many keys have been written in the source since {@link #finish}. */
-  long strayWrites() {
+  /** Returns the keys that have been written in the source since {@link #finish}. */
+  List<String> strayWrites() {
     source.awaitAnnouncements();
     List<String> keys = changed.take();
-    return (long) keys.size() - absentAtSource(keys).size();
+    Set<String> absent = new HashSet<>(absentAtSource(keys));
+    return keys.stream().filter(key -> !absent.contains(key)).toList();
   }
 
   private void sweepAndFollow(Site site, String step, Consumer<List<String>> action) {
@@ -158,7 +159,7 @@ final class Mirror {
     progress.mismatches = wrong.stream().filter(key -> !changed.contains(key)).count();
     RuleException.require(
         progress.mismatches == 0,
-        "%d keys differ in '%s' after they were copied: it evicts keys, or a client writes to it"
+        "keys (%d) differ in '%s' after they were copied: it evicts keys, or a client writes to it"
             .formatted(progress.mismatches, target.name()));
   }
 

@@ -121,6 +121,11 @@ public final class Moves implements AutoCloseable {
     return progress.put("strayWrites", strays.count(move, fields));
   }
 
+  /** Returns the key of a move's last stray write, with one char for each byte, or nothing. */
+  public String lastStrayKey(Move move) {
+    return strays.lastKey(move);
+  }
+
   public long strayWrites() {
     return strays.total();
   }

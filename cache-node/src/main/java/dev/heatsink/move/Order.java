@@ -20,6 +20,8 @@ public record Order(
     ASSIGN,
     /** Returns keys that have been moved, with the writes made since. */
     BACK,
+    /** Puts the old keys in charge again, as they are. */
+    REVERT,
     /** Deletes what a move has left in the old origin. */
     FINISH,
     /** Gives up a move that has not flipped. */

@@ -34,7 +34,7 @@ final class Preflight {
               .formatted(target.name(), source.name()));
       if (!carries(probe, target, source)) {
         progress.notes.add(
-            "'%s' cannot read the DUMPs of '%s', so these keys cannot be moved back."
+            "'%s' cannot read the DUMPs of '%s', so these keys cannot be moved --back."
                 .formatted(source.name(), target.name()));
       }
     } finally {
@@ -82,10 +82,13 @@ final class Preflight {
     return list.elements().stream().map(Reply::text).toList();
   }
 
-  // Versions differ in the flags that they print, and in the order.
+  // Versions differ in the flags that they print, and only a cluster needs rights for its slots.
   private static Set<String> rules(String user) {
     return Arrays.stream(user.split(" "))
-        .filter(word -> !word.matches("(skip-)?sanitize-payload|resetchannels|alldbs"))
+        .filter(
+            word ->
+                !word.matches(
+                    "(skip-)?sanitize-payload|resetchannels|alldbs|\\+asking|\\+cluster\\|(nodes|slots)"))
         .collect(Collectors.toSet());
   }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How an attempt is going. Only the mover's thread writes it, and the admin loop reads it. */
 final class Progress {
-  volatile String step = "checking both origins";
+  volatile String step = "checking";
 
   /** The share of the step that is done, or -1 if that is unknown. */
   volatile double done = -1;

@@ -66,6 +66,10 @@ final class Site implements AutoCloseable {
     return origin.name();
   }
 
+  boolean isCluster() {
+    return layout.isCluster();
+  }
+
   /** Runs a command for each key, on its primary, and returns the replies in the keys' order. */
   List<Reply> onEach(List<String> keys, Function<String, List<String>> command) {
     return run(keys.stream().map(this::linkFor).toList(), keys.stream().map(command).toList());
@@ -186,6 +190,11 @@ final class Site implements AutoCloseable {
     List<byte[]> frames = commands.stream().map(Resp::command).toList();
     List<Reply> replies = Waiting.on(loop, () -> send(ways, frames));
     for (int i = 0; i < replies.size(); i++) {
+      if (replies.get(i).isError("ERR Heatsink cannot hold")) {
+        throw new RuleException(
+            "the value of '%.200s' is too large for this node; run the command on one whose heap is ten times its size"
+                .formatted(commands.get(i).get(1).replaceAll("[^ -~]", "?")));
+      }
       // A key may change its type between two commands, and is then announced.
       if (replies.get(i).isError() && !replies.get(i).isError("WRONGTYPE")) {
         throw new RuleException(

@@ -40,6 +40,7 @@ final class Strays {
   private final Function<NamedOrigin, Dialer> dialers;
   private final Map<Post, CompletableFuture<Link>> links = new HashMap<>();
   private final Map<String, Long> counts = new ConcurrentHashMap<>();
+  private final Map<String, String> lastKeys = new ConcurrentHashMap<>();
   private final Map<String, Long> stored = new HashMap<>();
 
   Strays(
@@ -72,8 +73,9 @@ final class Strays {
     }
   }
 
-  void note(Move move, long writes) {
-    if (writes > 0 && counts.merge(field(move), writes, Long::sum) == writes) {
+  void note(Move move, String key) {
+    lastKeys.put(field(move), key);
+    if (counts.merge(field(move), 1L, Long::sum) == 1) {
       LOG.warn(
           "A client writes straight to origin '{}', whose keys have moved; see 'heatsink rules'",
           move.from());
@@ -86,6 +88,11 @@ final class Strays {
     return Math.max(
         counts.getOrDefault(field(move), 0L),
         shared.matches("\\d{1,18}") ? Long.parseLong(shared) : 0);
+  }
+
+  /** Returns the key of the last such write that this node has seen, or nothing. */
+  String lastKey(Move move) {
+    return lastKeys.getOrDefault(field(move), "");
   }
 
   /** Returns all that this node has counted. */
@@ -125,10 +132,15 @@ final class Strays {
   // The old keys go on expiring, which is announced too. A write leaves its key there.
   private void announced(Move move, Predicate<String> keys, Link link, Reply push) {
     for (Reply key : push.elements().get(1).elements()) {
-      if (keys.test(key.text()) && link.enqueued() - link.answered() < MOST_UNANSWERED) {
+      String name = key.text(); // the push holds only during this call
+      if (keys.test(name) && link.enqueued() - link.answered() < MOST_UNANSWERED) {
         link.send(
-            Resp.command("EXISTS", key.text()),
-            (position, found) -> note(move, found.integer() == 1 && isStill(move) ? 1 : 0));
+            Resp.command("EXISTS", name),
+            (position, found) -> {
+              if (found.integer() == 1 && isStill(move)) {
+                note(move, name);
+              }
+            });
       }
     }
   }

@@ -6,6 +6,7 @@ import dev.heatsink.rules.Move;
 import dev.heatsink.rules.Move.Phase;
 import dev.heatsink.rules.RuleException;
 import dev.heatsink.rules.Rules;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -37,11 +38,11 @@ final class Transfer {
   }
 
   /**
-   * Returns how many keys were written straight to the old origin around the flip.
+   * Returns the keys that were written straight to the old origin around the flip.
    *
    * @param used whether the target may have keys from earlier
    */
-  long run(boolean used) {
+  List<String> run(boolean used) {
     progress.begin("waiting for the nodes");
     Roster roster = new Roster(desk, move);
     roster.requireAllNodes();
@@ -54,11 +55,12 @@ final class Transfer {
     progress.begin("catching up");
     roster.requireAllNodes();
     foldSalts();
-    chase(mirror, roster);
+    chase(mirror::catchUp, roster);
 
     long fencedAt = System.nanoTime();
     fence(roster);
     mirror.finish();
+    desk.set(move.to(), seal(move), "1");
     source.requireSameLayout();
     target.requireSameLayout();
     long flipped = desk.change(rules -> rules.flip(own(rules)));
@@ -66,12 +68,28 @@ final class Transfer {
     return afterFlip(flipped, mirror);
   }
 
-  private void chase(Mirror mirror, Roster roster) {
+  /** Flips without copying anything. */
+  void switchOver() {
+    progress.begin("waiting for the nodes");
+    Roster roster = new Roster(desk, move);
+    roster.requireAllNodes();
+    chase(() -> {}, roster);
+    fence(roster);
+    desk.set(move.to(), seal(move), "1");
+    spread(desk.change(rules -> rules.flip(own(rules))));
+  }
+
+  /** Names a field beside the target's rules that nobody writes back, so it shows a loss there. */
+  static String seal(Move move) {
+    return "holds:" + move.id();
+  }
+
+  private void chase(Runnable catchUp, Roster roster) {
     long deadline = System.nanoTime() + LONGEST_CHASE_NANOS;
     while (true) {
       boolean settled = roster.isSettled();
       long began = System.nanoTime();
-      mirror.catchUp();
+      catchUp.run();
       long took = System.nanoTime() - began;
       if (settled && took < SHORT_ROUND_NANOS) {
         return;
@@ -100,18 +118,22 @@ final class Transfer {
   }
 
   // The move has happened, whatever fails from here on.
-  private long afterFlip(long version, Mirror mirror) {
-    progress.begin("moved");
+  private List<String> afterFlip(long version, Mirror mirror) {
     try {
-      desk.awaitStored(version, move.to());
-      desk.awaitStored(version, move.from());
-      Waiting.forNanos(HANDOVER_NANOS);
-      Roster.clear(desk, move);
+      spread(version);
       return mirror.strayWrites();
     } catch (RuleException failure) {
       progress.notes.add("After the flip, " + failure.getMessage() + ".");
-      return 0;
+      return List.of();
     }
+  }
+
+  private void spread(long version) {
+    progress.begin("moved");
+    desk.awaitStored(version, move.to());
+    desk.awaitStored(version, move.from());
+    Waiting.forNanos(HANDOVER_NANOS);
+    Roster.clear(desk, move);
   }
 
   private void foldSalts() {

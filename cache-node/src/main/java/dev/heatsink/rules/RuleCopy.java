@@ -69,6 +69,21 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
     return guarded(new Guard(key(), "", ""), List.of("HSET", key(), field, value));
   }
 
+  CompletableFuture<String> get(String field) {
+    return ask("HGET", key(), field).thenApply(Reply::text);
+  }
+
+  /** Gives a field, after setting it if it is absent. */
+  CompletableFuture<String> getOrSet(String field, String value) {
+    return get(field)
+        .thenCompose(
+            found ->
+                found.isEmpty()
+                    ? guarded(new Guard(key(), field, ""), List.of("HSET", key(), field, value))
+                        .thenCompose(set -> get(field))
+                    : completedFuture(found));
+  }
+
   public CompletableFuture<?> remove(String field) {
     return ask("HDEL", key(), field);
   }

@@ -45,6 +45,7 @@ public final class RuleKeeper {
   private final String run;
   private final String address;
   private final List<Sentry> sentries = new ArrayList<>();
+  private final Map<String, Namesake> namesakes = new LinkedHashMap<>();
   private final boolean hasSeveralOrigins;
   private Edition edition = new Edition(Head.NONE, Rules.NONE);
   private volatile KeyMap map = KeyMap.NONE;
@@ -73,10 +74,16 @@ public final class RuleKeeper {
     couriers.forEach(
         (origin, courier) ->
             RuleCopy.of(origin, courier).forEach(copy -> sentries.add(new Sentry(this, copy))));
+    names()
+        .skip(1)
+        .forEach(
+            name ->
+                namesakes.put(name, new Namesake(loop, copies(name).get(0), sentries.get(0).copy)));
   }
 
   public void tick() {
     loop.tick();
+    namesakes.values().forEach(Namesake::check);
     inUse().forEach(Sentry::visitIfDue);
     Move move = rules().underWay();
     boolean fenced = move != null && move.phase() == Move.Phase.FENCED;
@@ -88,7 +95,11 @@ public final class RuleKeeper {
 
   /** Reads every copy. It never fails. */
   public CompletableFuture<?> readAll() {
-    return CompletableFuture.allOf(inUse().map(Sentry::visit).toArray(CompletableFuture<?>[]::new));
+    return CompletableFuture.allOf(
+            Stream.concat(
+                    inUse().map(Sentry::visit), namesakes.values().stream().map(Namesake::check))
+                .toArray(CompletableFuture<?>[]::new))
+        .thenRun(this::publish);
   }
 
   /** Any thread may call this. */
@@ -257,6 +268,18 @@ public final class RuleKeeper {
   }
 
   private Ruling.Lease lease(String origin) {
+    Ruling.Lease earned = earnedLease(origin);
+    Namesake namesake = namesakes.get(origin);
+    return switch (namesake == null ? Namesake.Standing.SAME : namesake.standing()) {
+      case SAME -> earned;
+      case UNSURE -> new Ruling.Lease(0, earned.problem());
+      case OTHER ->
+          new Ruling.Lease(
+              0, "other nodes mean another server by that name; compare their origins");
+    };
+  }
+
+  private Ruling.Lease earnedLease(String origin) {
     List<Sentry> all = of(origin).toList();
     return new Ruling.Lease(
         all.stream().mapToLong(Sentry::leasedUntil).max().orElse(0),

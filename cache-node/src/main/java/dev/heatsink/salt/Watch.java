@@ -106,7 +106,10 @@ final class Watch {
             ttls -> {
               listed.expires = ttls.get(0).integer() > 0;
               boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
-listed.openUntil = stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key()) ? sentAt + TRUST_NANOS : 0;
+              listed.openUntil =
+                  stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key())
+                      ? sentAt + TRUST_NANOS
+                      : 0;
               return stays;
             });
   }

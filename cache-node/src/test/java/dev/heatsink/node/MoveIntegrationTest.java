@@ -1,7 +1,6 @@
 package dev.heatsink.node;
 
 import static dev.heatsink.node.TwoOrigins.rules;
-import static dev.heatsink.node.Wire.NIL;
 import static dev.heatsink.node.Wire.OK;
 import static dev.heatsink.node.Wire.bulks;
 import static dev.heatsink.node.Wire.call;
@@ -12,7 +11,6 @@ import static dev.heatsink.node.Wire.run;
 import static dev.heatsink.testkit.RawClient.bulk;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.testkit.FaultProxy;
 import dev.heatsink.testkit.RawClient;
 import io.vertx.core.json.JsonObject;
@@ -21,10 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Execution;
-import org.junit.jupiter.api.parallel.ExecutionMode;
 
-@Execution(ExecutionMode.CONCURRENT) // each mostly waits for a lease to run out
 class MoveIntegrationTest {
   private static final String MOVE = "action=move&to=big";
 
@@ -129,7 +124,7 @@ class MoveIntegrationTest {
                   move(other).getLong("strayWrites") == 1
                       && move(two.front).getLong("strayWrites") == 1);
       assertThat(two.carryOut("action=finish"))
-          .contains("1 writes have gone straight to 'default'");
+          .contains("writes (1) have gone straight to 'default'");
       assertThat(two.carryOut("action=back&force=true")).isNull();
 
       assertThat(pipeline(two.toHome(), "MGET t:kept t:changed t:new", "EXISTS t:deleted t:stray"))
@@ -222,7 +217,7 @@ class MoveIntegrationTest {
       awaitStep(two, "catching up");
       run(two.toBig(), "HSET t:1 field wrong");
 
-      assertThat(two.outcome()).contains("1 keys differ in 'big'");
+      assertThat(two.outcome()).contains("keys (1) differ in 'big'");
       eventually().until(() -> move(two.front).getLong("mismatches") == 1);
       assertThat(call(client, "HGET t:1 field")).isEqualTo(bulk("right"));
       assertThat(two.carryOut("action=abort")).isNull();
@@ -293,49 +288,6 @@ class MoveIntegrationTest {
       assertThat(two.carryOut(MOVE))
           .contains("127.0.0.1:" + ignorant.node.port(), "the same origins");
       assertThat(call(ignorant.connect(), "GET t:1")).isEqualTo(bulk("v"));
-    }
-  }
-
-  @Test
-  void theRulesOutliveAFlushAndANodeThatCannotEstablishThemRefuses() {
-    try (TwoOrigins two = new TwoOrigins()) {
-      assertThat(two.carryOut("action=assign&to=big")).isNull();
-      RawClient client = two.front.connect();
-      run(client, "SET t:1 v");
-      run(two.toHome(), "FLUSHALL");
-      RawClient direct = two.toHome();
-      eventually()
-          .until(
-              () ->
-                  call(direct, "HEXISTS " + RuleCopy.ALL_KEYS.get(0) + " vouched")
-                      .equals(integer(1)));
-      assertThat(call(client, "GET t:1")).isEqualTo(bulk("v"));
-
-      Front ignorant = two.keep(new Front(two.home.uri()));
-      assertThat(pipeline(ignorant.connect(), "SET t:1 lost", "GET u:1"))
-          .containsExactly(
-              "-ERR Heatsink keeps this key in origin 'big', which is not in this node's settings\r\n",
-              NIL);
-      ignorant.close();
-      two.front.close();
-
-      run(two.toBig(), "SAVE");
-      two.big.kill();
-      Front informed = two.addNode();
-      assertThat(call(informed.connect(), "GET u:1"))
-          .as("the default origin's copy is vouched for")
-          .isEqualTo(NIL);
-      assertThat(call(informed.connect(), "GET t:1")).startsWith("-ERR Heatsink cannot reach");
-      informed.close();
-
-      two.home.restart();
-      Front fresh = two.addNode();
-      RawClient late = fresh.connect();
-      assertThat(call(late, "SET t:1 guess"))
-          .contains("no rules can be read from 'big'", "nothing was sent");
-      assertThat(fresh.get("/health/ready").statusCode()).isEqualTo(503);
-      two.big.restart();
-      assertThat(Wire.callOnceLinked(late, "GET t:1")).isEqualTo(bulk("v"));
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.heatsink.cli;
 
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -18,7 +20,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "move",
     description = "Move a tenant's keys to another origin while they are in use.",
-    footer = "After a failure, run the same command again to resume, on any node.",
+    footer =
+        "The node goes on if this command is interrupted; --abort stops it. After a failure, run the same command again, on any node.",
     sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class MoveCommand implements Callable<Integer> {
@@ -36,6 +39,11 @@ final class MoveCommand implements Callable<Integer> {
     @Option(names = "--back", description = "Return moved keys, with the writes made since.")
     boolean back;
 
+    @Option(
+        names = "--revert",
+        description = "Return to the old keys as they are, and give up the writes made since.")
+    boolean revert;
+
     @Option(names = "--finish", description = "Delete moved keys from their old origin.")
     boolean finish;
 
@@ -43,7 +51,7 @@ final class MoveCommand implements Callable<Integer> {
     boolean abort;
 
     String name() {
-      return back ? "back" : finish ? "finish" : abort ? "abort" : "move";
+      return back ? "back" : revert ? "revert" : finish ? "finish" : abort ? "abort" : "move";
     }
   }
 
@@ -62,7 +70,7 @@ final class MoveCommand implements Callable<Integer> {
   @Option(
       names = "--force",
       description =
-          "Go on although the origins' users differ, stray writes would be lost, or the origin to be cleared is down.")
+          "Go on although the origins' users differ, data may be lost, or the origin to be cleared is down.")
   boolean force;
 
   @Mixin AdminClient admin = new AdminClient();
@@ -82,17 +90,20 @@ final class MoveCommand implements Callable<Integer> {
       lines.add("The old keys are deleted, and the move is over.");
     } else if (action.abort) {
       lines.add("The move is aborted. The keys stay where they were.");
+    } else if (action.revert) {
+      lines.add("The old keys are in charge again. --finish deletes the others.");
+    } else if (result.getLong("verified") == 0) {
+      lines.add(
+          "The keys are in their new origin, and none had to be copied. --finish ends the move.");
     } else {
       lines.add(
           String.format(
               Locale.ROOT,
-              "Moved: %,d keys were copied and verified, and their requests waited about %,d ms.",
+              "Moved. Keys copied and verified: %,d. Their requests waited about %,d ms.",
               result.getLong("verified"),
               result.getLong("pauseMillis")));
-      lines.add(
-          "The old keys are kept until the same command with --finish; --back returns to them.");
+      lines.add("The old keys are kept until the same command with --finish.");
     }
-    result.getJsonArray("notes").forEach(note -> lines.add(note.toString()));
     output.print(result, lines);
     return 0;
   }
@@ -101,12 +112,19 @@ final class MoveCommand implements Callable<Integer> {
   static JsonObject carryOut(CommandSpec spec, AdminClient admin, String... order)
       throws InterruptedException {
     String id = admin.post("/api/move", "attempt", order).getString("attempt");
-    try (ProgressBar bar = new ProgressBar(spec.commandLine().getErr())) {
+    PrintWriter err = spec.commandLine().getErr();
+    try (ProgressBar bar = new ProgressBar(err)) {
+      int notesShown = 0;
       while (true) {
         JsonObject attempt = attempt(admin, id);
+        for (JsonArray notes = attempt.getJsonArray("notes");
+            notesShown < notes.size();
+            notesShown++) {
+          bar.clear();
+          err.println(AdminClient.printable(notes.getString(notesShown)));
+        }
         if (attempt.getString("failure") != null) {
-          throw new AdminClient.Failure(
-              attempt.getString("step") + ": " + attempt.getString("failure"));
+          throw new AdminClient.Failure(attempt.getString("failure"));
         }
         if (attempt.getBoolean("over")) {
           return attempt;

@@ -33,6 +33,11 @@ final class ProgressBar implements AutoCloseable {
 
   @Override
   public void close() {
+    clear();
+  }
+
+  /** Makes room for a line of other output. */
+  void clear() {
     if (shownLength > 0) {
       overwrite("");
     }

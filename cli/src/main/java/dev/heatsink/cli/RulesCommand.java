@@ -69,15 +69,12 @@ final class RulesCommand implements Runnable {
     }
     if (move.getString("failure") != null) {
       lines.add(
-          "  Stopped: "
-              + move.getString("failure")
-              + ". Run its command again, or --abort a move that has not flipped.");
+          "  Stopped: " + move.getString("failure") + ". Run the last command again to go on.");
     }
     if (move.getLong("strayWrites") > 0) {
       lines.add(
-          "  "
-              + move.getLong("strayWrites")
-              + " writes have gone straight to the old origin since, where no client of Heatsink sees them.");
+          "  Writes straight to the old origin, which no client of Heatsink sees: %d, the last to %s"
+              .formatted(move.getLong("strayWrites"), cell("%s", move.getString("lastStrayKey"))));
     }
     return lines;
   }

@@ -81,6 +81,10 @@ final class StatusCommand implements Callable<Integer> {
   private JsonObject tierOrRing(List<String> problems) {
     JsonObject ring = admin.ring();
     try {
+      String refusing = admin.get("/api/rules", "rules").getString("problem");
+      if (refusing != null) {
+        problems.add("This node refuses some keys: " + refusing);
+      }
       return admin.get("/api/tier", "primaries");
     } catch (AdminClient.Failure failure) {
       problems.add("Only the ring can be shown: " + failure.getMessage());
