@@ -10,6 +10,7 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Courier;
+import dev.heatsink.origin.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,12 +66,7 @@ public final class Adder {
     this.protocol = protocol;
     this.courier = courier;
     // A loop that has made no add yet must know what a failover has changed too.
-    loop.executor()
-        .scheduleWithFixedDelay(
-            () -> steadiness.holds(courier.layout().primaries(), loop.tick()),
-            0,
-            1,
-            TimeUnit.SECONDS);
+    loop.executor().scheduleWithFixedDelay(() -> isSteady(loop.tick()), 0, 1, TimeUnit.SECONDS);
   }
 
   /** Counts an add that goes to its key, towards salting that. */
@@ -126,8 +122,14 @@ public final class Adder {
   }
 
   private boolean isOpen(Listed listed) {
-    return steadiness.holds(courier.layout().primaries(), loop.now())
-        && loop.now() < listed.openUntil;
+    return isSteady(loop.now()) && loop.now() < listed.openUntil;
+  }
+
+  // A cluster names its new primary, so there a lost link is no sign of one.
+  private boolean isSteady(long now) {
+    Layout layout = courier.layout();
+    long linksLost = layout.isCluster() ? 0 : loop.counters().linksLost;
+    return steadiness.holds(layout.primaries(), linksLost, now);
   }
 
   private void flush(Listed listed, Use use) {

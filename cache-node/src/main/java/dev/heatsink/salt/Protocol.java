@@ -66,6 +66,16 @@ public final class Protocol {
    * @param lifeMillis how long record and sub-keys are to live, or negative for ever
    */
   CompletableFuture<?> open(Salt salt, long lifeMillis) {
+    // A copy that has been evicted meanwhile may have given some node a lease without the salt.
+    return Store.all(Registry.COPIES.stream().map(registry::read))
+        .thenCompose(
+            copies ->
+                copies.stream().allMatch(copy -> copy.contains(salt.describe()))
+                    ? openSubKeys(salt, lifeMillis).thenApply(opened -> true)
+                    : fold(salt));
+  }
+
+  private CompletableFuture<?> openSubKeys(Salt salt, long lifeMillis) {
     Guard unfolded = new Guard(salt.record(), SALT, salt.describe());
     return store
         .runIf(unfolded, List.of(life(salt.record(), lifeMillis)))

@@ -14,6 +14,7 @@ import dev.heatsink.testkit.RedisServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -31,7 +32,7 @@ class SetbackIntegrationTest implements Store {
   @AutoClose private static final RedisServer REDIS = RedisServer.start();
   @AutoClose private final RawClient redis = REDIS.connect();
   private final Protocol protocol = new Protocol(this);
-  private final Salt salt = new Salt(KEY, Kind.HASH, "g", List.of(1, 2), false);
+  private final Salt salt = new Salt(KEY, Kind.HASH, "g", List.of(1, 2), true);
 
   @BeforeEach
   void openSalt() {
@@ -99,6 +100,37 @@ class SetbackIntegrationTest implements Store {
           .until(() -> adder.call("HINCRBY", KEY, "new", "1").equals("+SALTED\r\n"));
 
       assertThat(System.nanoTime() - cameBackAt).isGreaterThan(Watch.TRUST_NANOS);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void aSaltThatACopyOfTheRegistryHasLostIsNotOpened(int copy) {
+    protocol.fold(KEY).join();
+    protocol.create(salt).join();
+    redis.call("DEL", Registry.COPIES.get(copy));
+
+    protocol.open(salt, -1).join();
+
+    assertThat(protocol.add(salt, 0, Map.of("new", 1L)).join()).isFalse();
+    assertThat(redis.call("EXISTS", salt.record())).isEqualTo(":0\r\n");
+  }
+
+  @Test
+  void aLostLinkKeepsAddsFromSubKeysAsAFailoverBehindOneAddressWould() {
+    NodeSettings settings =
+        NodeSettings.builder().origin(REDIS.uri()).port(0).adminPort(0).threads(1).build();
+    try (Node node = Node.start(settings);
+        RawClient adder = RawClient.connect(node.port())) {
+      adder.call("HEATSINK", "HELLO", "1", "ADDS");
+      Callable<Boolean> salted = () -> adder.call("HINCRBY", KEY, "new", "1").equals("+SALTED\r\n");
+      await().atMost(Duration.ofSeconds(30)).until(salted);
+
+      long lostAt = System.nanoTime();
+      redis.call("CLIENT", "KILL", "TYPE", "normal");
+      await().atMost(Duration.ofSeconds(30)).until(salted);
+
+      assertThat(System.nanoTime() - lostAt).isGreaterThan(Watch.TRUST_NANOS);
     }
   }
 

@@ -15,17 +15,26 @@ class SteadinessTest {
 
   @Test
   void aFailoverStopsAddsForLongerThanALease() {
-    assertThat(steadiness.holds(List.of(A, B), 0)).isTrue();
+    assertThat(steadiness.holds(List.of(A, B), 0, 0)).isTrue();
 
-    assertThat(steadiness.holds(List.of(A, C), 10)).isFalse();
-    assertThat(steadiness.holds(List.of(C, A), 10 + Keeper.LEASE_NANOS)).isFalse();
-    assertThat(steadiness.holds(List.of(C, A), 10 + Watch.TRUST_NANOS)).isTrue();
+    assertThat(steadiness.holds(List.of(A, C), 0, 10)).isFalse();
+    assertThat(steadiness.holds(List.of(C, A), 0, 10 + Keeper.LEASE_NANOS)).isFalse();
+    assertThat(steadiness.holds(List.of(C, A), 0, 10 + Watch.TRUST_NANOS)).isTrue();
+  }
+
+  @Test
+  void soDoesALostLinkToAnAddressThatStays() {
+    assertThat(steadiness.holds(List.of(A), 0, 0)).isTrue();
+
+    assertThat(steadiness.holds(List.of(A), 1, 10)).isFalse();
+    assertThat(steadiness.holds(List.of(A), 1, 10 + Keeper.LEASE_NANOS)).isFalse();
+    assertThat(steadiness.holds(List.of(A), 1, 10 + Watch.TRUST_NANOS)).isTrue();
   }
 
   @Test
   void aNewPrimaryOrAMovedSlotStopsNothing() {
-    steadiness.holds(List.of(A, B), 0);
+    steadiness.holds(List.of(A, B), 0, 0);
 
-    assertThat(steadiness.holds(List.of(B, C, A), 10)).isTrue();
+    assertThat(steadiness.holds(List.of(B, C, A), 0, 10)).isTrue();
   }
 }

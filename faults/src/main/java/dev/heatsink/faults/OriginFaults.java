@@ -144,13 +144,14 @@ final class OriginFaults {
       evicted.addAll(Eviction.force(client, dice.between(200, 3000)));
     }
     long to = System.nanoTime();
-    List<String> damaged = keys.totalKeys().stream().filter(key -> harms(evicted, key)).toList();
-    awaitEndOfSalts(damaged);
+    DamagedSalts salts = new DamagedSalts(evicted, origin::owner);
+    List<String> damaged = keys.totalKeys().stream().filter(salts::hasLostAPart).toList();
+    long noticed = salts.awaitEnd(damaged, ownKeys(), DamagedSalts.PATIENCE);
     for (Cell cell : keys.cells()) {
       boolean gone = evicted.contains(cell.key());
       if (damaged.contains(cell.key())) {
         long kept = gone ? 0 : settled.getOrDefault(cell, 0L);
-        resets.add(new Reset(cell, kept, from, System.nanoTime(), false));
+        resets.add(new Reset(cell, kept, from, noticed, false));
       } else if (gone) {
         resets.add(new Reset(cell, cell.kind().absent(), from, to, !cell.kind().isTotal()));
       }
@@ -240,23 +241,6 @@ final class OriginFaults {
                     Direct.values(
                         owner, cells.stream().filter(cell -> cell.kind().isTotal()).toList())));
     return totals;
-  }
-
-  private static boolean harms(List<String> evicted, String total) {
-    return evicted.stream().anyMatch(key -> key.contains(total + "#") || key.endsWith(":salts"));
-  }
-
-  /** Sub-keys take adds until the nodes notice that their salt has lost a part. */
-  private void awaitEndOfSalts(List<String> totals) {
-    List<String> remains =
-        ownKeys().stream()
-            .filter(key -> !key.endsWith("#salt") && totals.stream().anyMatch(key::contains))
-            .toList();
-    long deadline = System.nanoTime() + MILLISECONDS.toNanos(1500);
-    while (ownKeys().stream().anyMatch(remains::contains) && System.nanoTime() < deadline) {
-      Pace.forMillis(20);
-    }
-    remains.forEach(key -> Direct.run(origin.owner(key), List.of(List.of("DEL", key))));
   }
 
   private List<String> ownKeys() {

@@ -24,12 +24,12 @@ final class Leeway {
 
   /** Returns the earliest time at which it may take effect. */
   long earliest(Op op) {
-    Lapse deposal = op.isRead() ? lapseDuring(op, Lapse.Kind.DEPOSED) : null;
+    Lapse deposal = op.observes() ? lapseDuring(op, Lapse.Kind.DEPOSED) : null;
     return deposal == null ? bound(op) : Math.min(bound(op), deposal.from());
   }
 
   boolean mayBeDeposed(Op op) {
-    return op.isRead() && lapseDuring(op, Lapse.Kind.DEPOSED) != null;
+    return op.observes() && lapseDuring(op, Lapse.Kind.DEPOSED) != null;
   }
 
   /** Returns whether it must keep its session's order, at least among the calls for its key. */

@@ -9,7 +9,8 @@ import java.util.List;
 
 /**
  * Judges a cell that takes adds. A read has at least those acknowledged before it began, and at
- * most those sent before it ended. With none in flight or unknown, that leaves one value.
+ * most those sent before it ended. With none in flight or unknown, that leaves one value. The reply
+ * to an increment is a read that has its own amount too.
  */
 final class Total {
   /** The two bounds within one era, each as a value at its start and what has come since. */
@@ -27,13 +28,14 @@ final class Total {
 
   void judge(List<Op> ops) {
     List<Bounds> bounds = boundsOfEras(ops.stream().filter(op -> !op.isRead()).toList());
-    for (Op read : ops.stream().filter(Op::isRead).toList()) {
+    for (Op read : ops.stream().filter(op -> op.isDone() && op.observes()).toList()) {
       long least = Long.MAX_VALUE;
       long most = Long.MIN_VALUE;
       for (Bounds era : bounds.subList(eras.first(read), eras.last(read) + 1)) {
         least = Math.min(least, era.kept + era.owed.before(leeway.earliest(read)));
         most = Math.max(most, era.mostKept + era.possible.before(read.completed() + 1));
       }
+      least += read.call().argument();
       if (read.result().value() < least || read.result().value() > most) {
         String what = "The total must be from " + least + " to " + most;
         verdict.breach(Rule.TOTAL, what, List.of(read, eras.start(eras.last(read))));

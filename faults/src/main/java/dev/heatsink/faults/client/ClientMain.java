@@ -25,6 +25,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class ClientMain {
   public static final String READY = "Ready";
   private static final int WORKERS = 5;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private ClientMain() {}
 
@@ -79,7 +80,7 @@ public final class ClientMain {
                   worker ->
                       threads.submit(
                           () -> {
-                            worker.run(Path.of(words[1]), going::get);
+                            worker.run(Path.of(words[1]), going::get, PATIENCE);
                             return true;
                           }))
               .toList();

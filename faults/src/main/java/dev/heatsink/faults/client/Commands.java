@@ -31,7 +31,7 @@ public final class Commands {
     return call.verb() == Call.Verb.READ ? read(call.cell()) : write(call.cell(), call.argument());
   }
 
-  /** Returns a read's value, or throws {@link NumberFormatException}. */
+  /** Returns a read's value or a score, or throws {@link NumberFormatException}. */
   public static long value(Cell cell, String reply) {
     if (reply.equals("$-1\r\n") || reply.equals("_\r\n")) {
       return cell.kind().absent();

@@ -2,6 +2,7 @@ package dev.heatsink.faults.client;
 
 import dev.heatsink.faults.client.Keys.Group;
 import dev.heatsink.faults.history.Call;
+import dev.heatsink.faults.history.Cell;
 import dev.heatsink.faults.history.Result;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -54,6 +55,12 @@ final class DirectWorker extends Worker {
       pipeline.close();
     }
     return results;
+  }
+
+  // It uses no node, so its recovery would show nothing.
+  @Override
+  List<Cell> cellsToRecover() {
+    return List.of();
   }
 
   @Override

@@ -1,10 +1,14 @@
 package dev.heatsink.faults.client;
 
 import dev.heatsink.faults.history.Call;
+import dev.heatsink.faults.history.Cell;
 import dev.heatsink.faults.history.Result;
 import dev.heatsink.testkit.RawClient;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.SocketTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -17,12 +21,14 @@ public final class Pipeline implements AutoCloseable {
       Pattern.compile("-(ERR Heatsink|TRYAGAIN|CLUSTERDOWN|LOADING) ");
   private static final Pattern ORIGIN_REFUSAL =
       Pattern.compile("-(MOVED|ASK|UNBLOCKED|TRYAGAIN|CLUSTERDOWN|LOADING) ");
+  private static final String MARK = "~";
   private static final Pattern ELEMENT = Pattern.compile("(?=[$_])");
 
   private final RawClient client;
   private final String session;
   private final Pattern refusal;
   private boolean troubled;
+  private boolean overdue;
 
   private Pipeline(int port, String session, Pattern refusal) {
     this.session = session;
@@ -59,7 +65,7 @@ public final class Pipeline implements AutoCloseable {
     try {
       client.call("HELLO", "3");
     } catch (UncheckedIOException broken) {
-      client.close();
+      giveUp(broken);
     }
   }
 
@@ -70,6 +76,28 @@ public final class Pipeline implements AutoCloseable {
   /** Returns whether it is broken, or its server has sent it elsewhere. */
   boolean isTroubled() {
     return troubled;
+  }
+
+  /** Returns whether it has stopped waiting for replies, with the connection still open. */
+  boolean isOverdue() {
+    return overdue;
+  }
+
+  /** Fails unless the server answers all that it was sent, or hangs up. Replies are discarded. */
+  void awaitAnswers(Duration patience) {
+    try {
+      client.socket().setSoTimeout((int) patience.toMillis());
+      client.sendRaw(RawClient.encode(List.of("ECHO", MARK)));
+      InputStream replies = client.socket().getInputStream();
+      int next;
+      do {
+        next = replies.read();
+      } while (next >= 0 && next != MARK.charAt(0));
+    } catch (SocketTimeoutException silence) {
+      throw new IllegalStateException(session + " is neither answered nor closed", silence);
+    } catch (IOException | UncheckedIOException reset) {
+      // That is a way of hanging up.
+    }
   }
 
   /** Sends the calls in one write, and returns a result for each. */
@@ -88,7 +116,7 @@ public final class Pipeline implements AutoCloseable {
       client.sendRaw(bytes.toString());
       commands.forEach(command -> results.addAll(results(command, client.read())));
     } catch (UncheckedIOException broken) {
-      troubled = true;
+      giveUp(broken);
       while (results.size() < calls.size()) {
         results.add(Result.UNKNOWN);
       }
@@ -99,6 +127,11 @@ public final class Pipeline implements AutoCloseable {
   @Override
   public void close() {
     client.close();
+  }
+
+  private void giveUp(UncheckedIOException failure) {
+    troubled = true;
+    overdue = failure.getCause() instanceof SocketTimeoutException;
   }
 
   private static List<String> words(List<Call> command) {
@@ -132,8 +165,12 @@ public final class Pipeline implements AutoCloseable {
       return switch (call.verb()) {
         case READ -> Result.done(Commands.value(call.cell(), reply));
         case WRITE -> reply.equals("+OK\r\n") ? Result.done(0) : Result.garbled(call, reply);
-        case INCREMENT -> Result.done(Long.parseLong(reply.substring(1).strip()));
-        case ADD -> Result.done(0);
+        case INCREMENT -> 
+            Result.done(
+                call.cell().kind() == Cell.Kind.BOARD
+                    ? Commands.value(call.cell(), reply)
+                    : Long.parseLong(reply.substring(1).strip()));
+        case ADD -> throw new IllegalArgumentException("only the SDK adds without a reply");
       };
     } catch (NumberFormatException nonsense) {
       return Result.garbled(call, reply);

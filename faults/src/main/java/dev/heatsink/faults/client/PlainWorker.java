@@ -5,6 +5,7 @@ import dev.heatsink.faults.history.Call;
 import dev.heatsink.faults.history.Cell;
 import dev.heatsink.faults.history.Result;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -15,6 +16,7 @@ final class PlainWorker extends Worker {
   private static final int MOST_CALLS = 160;
 
   private final List<Integer> ports;
+  private final List<Pipeline> overdue = new ArrayList<>();
   private @Nullable Pipeline pipeline;
   private int connections;
 
@@ -25,18 +27,13 @@ final class PlainWorker extends Worker {
 
   @Override
   List<Call> choose() {
-    if (pipeline == null || pipeline.isTroubled() || oneIn(80)) {
-      finish();
-      try {
-        pipeline = Pipeline.toNode(any(ports), name + "." + ++connections);
-      } catch (UncheckedIOException down) {
-        return List.of();
-      }
-      if (oneIn(2)) {
-        pipeline.preferResp3();
-      }
+    if (oneIn(80)) {
+      leave();
     }
-    String session = pipeline.session();
+    String session = session();
+    if (session == null) {
+      return List.of();
+    }
     Group group = any(keys.groups());
     boolean writing = oneIn(2);
     List<Call> calls = new ArrayList<>();
@@ -51,7 +48,7 @@ final class PlainWorker extends Worker {
       } else if (writing && oneIn(150)) {
         group.quiet().forEach(cell -> calls.add(write(session, cell)));
       } else if (oneIn(400)) {
-        calls.add(oneIn(4) ? write(session, anyTotal(0)) : read(session, anyTotal(0)));
+        calls.add(oneIn(3) ? increment(session, anyTotal(0)) : read(session, anyTotal(0)));
       } else if (oneIn(16)) {
         calls.addAll(mget(session, group));
       } else {
@@ -67,11 +64,47 @@ final class PlainWorker extends Worker {
   }
 
   @Override
+  List<Call> readsOf(List<Cell> cells) {
+    String session = session();
+    return session == null ? List.of() : cells.stream().map(cell -> read(session, cell)).toList();
+  }
+
+  @Override
+  void awaitOverdue(Duration patience) {
+    overdue.forEach(left -> left.awaitAnswers(patience));
+  }
+
+  @Override
   void finish() {
-    if (pipeline != null) {
-      pipeline.close();
-      pipeline = null;
+    leave();
+    overdue.forEach(Pipeline::close);
+  }
+
+  /** Returns the name of its connection, which is a new one if need be, or null if it has none. */
+  private @Nullable String session() {
+    if (pipeline != null && !pipeline.isTroubled()) {
+      return pipeline.session();
     }
+    leave();
+    try {
+      pipeline = Pipeline.toNode(any(ports), name + "." + ++connections);
+    } catch (UncheckedIOException down) {
+      return null;
+    }
+    if (oneIn(2)) {
+      pipeline.preferResp3();
+    }
+    return pipeline.isTroubled() ? null : pipeline.session();
+  }
+
+  // A connection that has gone quiet stays open, or a node that hangs would pass for a slow one.
+  private void leave() {
+    if (pipeline != null && pipeline.isOverdue()) {
+      overdue.add(pipeline);
+    } else if (pipeline != null) {
+      pipeline.close();
+    }
+    pipeline = null;
   }
 
   private List<Call> mget(String session, Group group) {

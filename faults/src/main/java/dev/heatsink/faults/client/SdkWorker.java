@@ -70,6 +70,11 @@ final class SdkWorker extends Worker {
     return started.stream().map(CompletableFuture::join).toList();
   }
 
+  @Override
+  List<Call> readsOf(List<Cell> cells) {
+    return cells.stream().map(cell -> call(cell, false)).toList();
+  }
+
   private Call call(Cell cell, boolean writing) {
     String session = cell.kind() == Cell.Kind.STALE ? name : Call.UNORDERED;
     return writing ? write(session, cell) : read(session, cell);

@@ -7,6 +7,8 @@ import dev.heatsink.faults.history.Journal;
 import dev.heatsink.faults.history.Result;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -36,23 +38,64 @@ abstract class Worker {
   /** Sends them all at once, and returns a result for each. */
   abstract List<Result> send(List<Call> calls);
 
+  /** Returns the cells that it must be able to read once the faults are over. */
+  List<Cell> cellsToRecover() {
+    return keys.cells();
+  }
+
+  /** Returns reads of those cells, or none if they could not be sent now. */
+  List<Call> readsOf(List<Cell> cells) {
+    return cells.stream().map(cell -> read(Call.UNORDERED, cell)).toList();
+  }
+
+  /** Fails if calls that it has stopped waiting for are never answered. */
+  void awaitOverdue(Duration patience) {}
+
   void finish() {}
 
-  final void run(Path directory, BooleanSupplier going) throws IOException {
+  /** Once it is no longer {@code going}, it fails unless it recovers within its patience. */
+  final void run(Path directory, BooleanSupplier going, Duration patience) throws IOException {
     try (Journal journal = new Journal(directory.resolve(name))) {
       for (long due = System.nanoTime(); going.getAsBoolean(); due += PERIOD_NANOS) {
         long began = System.nanoTime();
-        List<Call> calls = choose();
-        if (!calls.isEmpty()) {
-          journal.begin(calls);
-          journal.end(send(calls));
-        }
+        make(choose(), journal);
         // After a stall it catches up, at no more than twice its pace.
         Pace.until(Math.max(due + random.nextLong(PERIOD_NANOS), began + PERIOD_NANOS / 2));
       }
+      recover(journal, patience);
     } finally {
       finish();
     }
+  }
+
+  private void recover(Journal journal, Duration patience) throws IOException {
+    long deadline = System.nanoTime() + patience.toNanos();
+    List<Cell> unread = new ArrayList<>(cellsToRecover());
+    while (!unread.isEmpty()) {
+      boolean last = System.nanoTime() > deadline;
+      List<Call> reads = readsOf(unread);
+      List<Result> results = make(reads, journal);
+      for (int i = 0; i < reads.size(); i++) {
+        if (results.get(i).outcome() == Result.Outcome.DONE) {
+          unread.remove(reads.get(i).cell());
+        }
+      }
+      if (last && !unread.isEmpty()) {
+        throw new IllegalStateException(name + " cannot read " + unread + " after the faults");
+      }
+      Pace.until(System.nanoTime() + PERIOD_NANOS);
+    }
+    awaitOverdue(patience);
+  }
+
+  private List<Result> make(List<Call> calls, Journal journal) throws IOException {
+    if (calls.isEmpty()) {
+      return List.of();
+    }
+    journal.begin(calls);
+    List<Result> results = send(calls);
+    journal.end(results);
+    return results;
   }
 
   final Call read(String session, Cell cell) {
@@ -65,6 +108,11 @@ abstract class Worker {
       case COUNTER -> new Call(session, ++sequence, Verb.INCREMENT, cell, 1 + random.nextInt(3));
       case SUM, HASH, BOARD -> new Call(session, ++sequence, Verb.ADD, cell, 1);
     };
+  }
+
+  /** Returns an add to a total that is answered with the new total. */
+  final Call increment(String session, Cell cell) {
+    return new Call(session, ++sequence, Verb.INCREMENT, cell, 1);
   }
 
   final <T> T any(List<T> choices) {

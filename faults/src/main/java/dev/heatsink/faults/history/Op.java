@@ -17,6 +17,11 @@ public record Op(Call call, long invoked, Result result) {
     return call.verb() == Verb.READ;
   }
 
+  /** Returns whether its reply is judged as a read's. A total is settled for an increment too. */
+  public boolean observes() {
+    return isRead() || (call.verb() == Verb.INCREMENT && cell().kind().isTotal());
+  }
+
   public boolean isDone() {
     return result.outcome() == Outcome.DONE;
   }

@@ -154,6 +154,18 @@ class CheckerTest {
   }
 
   @Test
+  void anIncrementOfATotalReturnsEveryEarlierAddAndItsOwn() {
+    Supplier<Story> added = () -> at(10, 20).add(SUM, 5).at(30, 40);
+    passes(added.get().increment(SUM, 1, 6).at(50, 60).read(SUM, 6));
+    fails(TOTAL, added.get().increment(SUM, 1, 1).at(50, 60).read(SUM, 6));
+    fails(TOTAL, added.get().increment(SUM, 1, 5));
+    fails(TOTAL, added.get().increment(SUM, 1, 7));
+    fails(TOTAL, added.get().increment(SUM, 1, 6).at(50, 60).read(SUM, 5));
+    passes(added.get().increment(SUM, 1, 0).ended(UNKNOWN).at(50, 60).read(SUM, 5));
+    passes(added.get().increment(SUM, 1, 1).at(5, 35).lapse(DEPOSED, SUM), Excuse.DEPOSED, 1);
+  }
+
+  @Test
   void aLossLeavesExactlyWhatTheOriginKept() {
     Supplier<Story> failedOver =
         () -> at(1, 2).write(DATA, 1).at(3, 4).write(DATA, 2).at(10, 20).reset(DATA, 1);
