@@ -123,7 +123,7 @@ final class Recorder {
 
     long requestsBefore = requestCount;
     long commandsBefore = commandCount;
-    requestCount = count(counters -> counters.requests);
+    requestCount = count(counters -> counters.requests - counters.refusals);
     commandCount = count(counters -> counters.originCommands);
     requests.add((requestCount - requestsBefore) / seconds);
     originCommands.add((commandCount - commandsBefore) / seconds);

@@ -25,7 +25,7 @@ final class StatusEndpoints {
   void addTo(Routes routes) {
     routes.add(OPEN, "/health/live", exchange -> exchange.text(200, "live"));
     routes.add(OPEN, "/health/ready", this::readiness);
-    routes.add(OPEN, "/metrics", this::metrics);
+    routes.add(node.metricsKeyLabels() ? PRIVATE : OPEN, "/metrics", this::metrics);
     routes.add(PRIVATE, "/api/hot-keys", this::hotKeys);
     tier.addTo(routes);
   }

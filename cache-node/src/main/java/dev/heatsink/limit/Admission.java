@@ -29,7 +29,7 @@ public final class Admission {
 
   /** The connection. */
   public interface Applicant {
-    /** Returns who it is, or null if it is exempt: not logged in yet, or a tunnel. */
+    /** Returns who it is, or null if it is exempt: it has not logged in. */
     @Nullable Identity payer();
 
     /** Returns the offset after the last byte received. */
@@ -82,6 +82,11 @@ public final class Admission {
     overload = limiter.overload;
     limited = limiter.allowances.any;
     account = new Account(limiter.allowances);
+  }
+
+  /** Returns whether it may refuse anything, and so has to know who the client is. */
+  public boolean isJudging() {
+    return limited || overload.isPossible();
   }
 
   /** Returns how many requests may be in flight, which is fewer once overload has refused some. */

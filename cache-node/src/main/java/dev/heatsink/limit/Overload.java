@@ -48,6 +48,10 @@ final class Overload {
     return isOn(now) ? delay / HASTE : delay;
   }
 
+  boolean isPossible() {
+    return delay != Long.MAX_VALUE;
+  }
+
   boolean isOn(long now) {
     return now < overloadedUntil;
   }

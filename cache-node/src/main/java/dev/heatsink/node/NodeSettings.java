@@ -264,7 +264,7 @@ public final class NodeSettings {
       return this;
     }
 
-    /** Lets metrics, which need no token, name keys and whole prefixes; off by default. */
+    /** Lets metrics name keys and whole prefixes, and so need the token; off by default. */
     public Builder metricsKeyLabels(boolean allow) {
       metricsKeyLabels = allow;
       return this;

@@ -88,7 +88,7 @@ final class Watch {
     if (ledger == null
         || ledger.isSpent()
         || unlisted
-        || steering.course().endsSalt(listed.salt.key())) {
+        || (listed.salt.manual() && steering.course().endsSalt(listed.salt.key()))) {
       return completedFuture(false);
     }
     if (!ledger.areAll(Ledger.OPEN)) {

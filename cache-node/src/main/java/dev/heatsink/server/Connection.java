@@ -118,7 +118,8 @@ public final class Connection {
 
   /** Returns roughly the memory that the client takes, in both directions, until it is dropped. */
   public long bufferedBytes() {
-    return dropped ? 0 : inbox.capacity() + unreadBytes() + heldBytes;
+    // A channel that has just closed reports its buffer as full.
+    return dropped || !channel.isOpen() ? 0 : inbox.capacity() + unreadBytes() + heldBytes;
   }
 
   /** Counts bytes that are kept for the client elsewhere, and returns their total. */

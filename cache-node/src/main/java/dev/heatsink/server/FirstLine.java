@@ -17,8 +17,10 @@ final class FirstLine extends ByteToMessageDecoder {
   private static final Pattern HTTP = Pattern.compile("\\S++ /\\S*+ HTTP/1\\.\\d\r");
   private static final int TLS_HANDSHAKE = 0x16;
 
-  /** The parser refuses a longer line, so it need not be judged here. */
-  private static final int MOST_BYTES = 64 << 10;
+  /** No limit counts what waits here, so a longer line is judged by its start. */
+  private static final int MOST_BYTES = 1024;
+
+  private static final Pattern LONG_HTTP = Pattern.compile("\\S++ /\\S*+(?: \\S*+\r?)?");
 
   private boolean refused;
 
@@ -30,6 +32,9 @@ final class FirstLine extends ByteToMessageDecoder {
     // A page can also have text of its own put into a TLS greeting, or into WebRTC's binary ones.
     refused |= first == TLS_HANDSHAKE || first < '\t';
     refused |= line > 0 && HTTP.matcher(in.toString(in.readerIndex(), line, ISO_8859_1)).matches();
+    if (line < 0 && in.readableBytes() > MOST_BYTES) {
+      refused |= LONG_HTTP.matcher(in.toString(ISO_8859_1)).matches();
+    }
     if (refused) {
       in.skipBytes(in.readableBytes());
       context.close();

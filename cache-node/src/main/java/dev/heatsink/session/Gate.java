@@ -43,6 +43,7 @@ final class Gate implements ObjIntConsumer<Command> {
 
   private long wroteAt = Long.MAX_VALUE;
   private long knockedFor = -1;
+  private boolean loggingIn;
 
   // Of the request at hand.
   private int someKey;
@@ -75,9 +76,6 @@ final class Gate implements ObjIntConsumer<Command> {
         && shared.realms().stream().anyMatch(origins -> wroteAt < origins.upsetAt())) {
       return inFlight(dispatcher) == 0 && dispatcher.refuse(UNVOUCHED, spec, start);
     }
-    if (spec.writes() || route == Route.TRANSACTION) {
-      wroteAt = shared.loop().now();
-    }
     if (route == Route.KEEP && command.is(0, SdkCommand.NAME) && !dispatcher.isTunnel()) {
       return inFlight(dispatcher) == 0
           && knowsAdmission(start)
@@ -94,17 +92,28 @@ final class Gate implements ObjIntConsumer<Command> {
     }
     if (!login.isAdmitted()
         && route != Route.LOGIN
-        && shared.salts().view().size() > 0
+        && (shared.salts().view().size() > 0 || admission.isJudging())
         && !knowsAdmission(start)) {
-      return false; // a stranger must not be able to have keys folded
+      return false; // a stranger must not be able to have keys folded, nor a client escape a limit
+    }
+    if (loggingIn && admission.isJudging() && inFlight(dispatcher) > 0) {
+      return false;
     }
     if (!admission.admits(command, spec, start)) {
       Reply refusal = inFlight(dispatcher) == 0 ? admission.refusal() : null;
       return refusal != null && dispatcher.refuse(refusal, spec, start);
     }
+    loggingIn = route == Route.LOGIN;
     return warden.isCarefree()
-        ? salting.submit(dispatcher, command, spec, start, window)
+        ? pass(dispatcher, command, spec, start, window)
         : submitByRules(dispatcher, command, spec, start, window);
+  }
+
+  private boolean pass(Dispatcher dispatcher, Command command, Spec spec, long start, int window) {
+    if (spec.writes() || spec.route() == Route.TRANSACTION) {
+      wroteAt = shared.loop().now();
+    }
+    return salting.submit(dispatcher, command, spec, start, window);
   }
 
   private boolean submitByRules(
@@ -120,7 +129,7 @@ final class Gate implements ObjIntConsumer<Command> {
       return answered;
     }
     boolean taken =
-        verdict == Verdict.GO && salting.submit(dispatcher, command, spec, start, window);
+        verdict == Verdict.GO && pass(dispatcher, command, spec, start, window);
     if (taken) {
       customs.follow(command, spec);
     }

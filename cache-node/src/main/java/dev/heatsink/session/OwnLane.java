@@ -45,6 +45,7 @@ final class OwnLane implements Receiver, Watcher {
   private final Deque<Pending> pending = new ArrayDeque<>();
   private final Transaction transaction = new Transaction();
   private final Amendments amendments;
+  private long charged;
   private int followers;
   private int blocking;
   private boolean exclusive;
@@ -153,6 +154,9 @@ final class OwnLane implements Receiver, Watcher {
   void setClientBackedUp(boolean backedUp) {
     if (tunnel) {
       link.setReading(!backedUp);
+      long unsent = link.unsentBytes(); // they have left the inbox, but are still the client's
+      client.hold(unsent - charged);
+      charged = unsent;
     }
   }
 

@@ -100,6 +100,9 @@ final class Salting {
       blocked = false;
       triedUntil = 0;
     }
+    if (transactionSafeUntil != NO_TRANSACTION && dispatcher.inFlight() == 0 && dispatcher.isPlain()) {
+      followTransaction("reset", view); // the origin has refused to begin it
+    }
     if (transactionSafeUntil == NO_TRANSACTION && adds.concern(command, spec)) {
       triedUntil = 0;
       return adds.submit(dispatcher, command, spec, start, window);
@@ -127,6 +130,9 @@ final class Salting {
                 && transactionSafeUntil == NO_TRANSACTION;
       }
       return taken;
+    }
+    if (spec.name().equals("exec") && dispatcher.inFlight() > 0 && view.size() > 0) {
+      return false; // until it is known to end a transaction
     }
     if (failure != null) {
       return dispatcher.inFlight() == 0 && fail(dispatcher, failure, spec, start);

@@ -35,7 +35,7 @@ final class Sampler {
   /** Records the request at {@code start}, which has just been answered. */
   void record(long start, Spec spec, int replyBytes, int weight) {
     long arrivedAt = arrivals.timeOf(start + parser.parse(inbox, start));
-    heat.record(parser.command(), spec, replyBytes, weight, caller(), loop.tick() - arrivedAt);
+    heat.record(parser.command(), spec, replyBytes, weight, caller(), loop.peek() - arrivedAt);
     parser.reset();
   }
 

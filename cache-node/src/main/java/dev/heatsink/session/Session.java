@@ -166,7 +166,7 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
       return;
     }
     inbox.discardBefore(salting.neededFrom(dispatcher.neededFrom(cursor)));
-    if (inbox.size() == 0) {
+    if (!needsInput || cursor == inbox.end()) { // no limit counts the places of its arguments
       parser.reset();
     }
     connection.flush();
@@ -251,7 +251,7 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
 
   @Override
   public @Nullable Identity payer() {
-    return login.isAdmitted() && !dispatcher.isTunnel() ? login.identity() : null;
+    return login.isAdmitted() ? login.identity() : null;
   }
 
   @Override

@@ -149,6 +149,18 @@ class IsolationIntegrationTest {
   }
 
   @Test
+  void aTransactionThatWasDeniedFoldsNothing() {
+    salt();
+    rig.onOrigin("ACL SETUSER reader on >secret ~* +get");
+    RawClient reader = rig.connect();
+    run(reader, "AUTH reader secret");
+
+    assertThat(pipeline(reader, "MULTI", "GET views").get(1)).startsWith("$");
+
+    assertThat(rig.askOrigin("KEYS heatsink:*#salt")).contains("views");
+  }
+
+  @Test
   void aDeniedChangeOfRightsPausesNobodysCopies() {
     run(owner, "SET k v");
 

@@ -97,6 +97,20 @@ class TenantLimitsIntegrationTest {
   }
 
   @Test
+  void noWayOfConnectingEscapesALimit() {
+    Limits limits = Limits.DEFAULT.withRate(Tenant.parse("t:"), 1).withRate(Tenant.parse("@ann"), 1);
+    try (Rig rig = Rig.start(settings -> settings.limits(limits))) {
+      rig.onOrigin("ACL SETUSER ann on >pw ~* +@all");
+      RawClient tunnel = rig.connect();
+      run(tunnel, "CLIENT TRACKING ON");
+
+      assertThat(Stream.generate(() -> call(rig.connect(), "GET t:k")).limit(20)).anyMatch(reply -> reply.contains("over its limit"));
+      assertThat(Stream.generate(() -> pipeline(rig.connect(), "AUTH ann pw", "GET k").get(1)).limit(20)).anyMatch(reply -> reply.contains("user 'ann'"));
+      assertThat(repeat(tunnel, 20, "GET t:k")).anyMatch(reply -> reply.contains("over its limit"));
+    }
+  }
+
+  @Test
   void aStandingQueueIsRefusedUntilItIsGone() {
     Limits limits = Limits.DEFAULT.withOverloadDelay(Duration.ofMillis(20));
     try (Rig rig = Rig.start(settings -> settings.limits(limits))) {
@@ -120,5 +134,6 @@ class TenantLimitsIntegrationTest {
       assertThat(rig.originInfo("cmdstat_bitop") - before).isEqualTo(byRefusal.get(false));
       assertThat(repeat(heavy.get(0), 10, slow)).containsOnly(integer(100001));
     }
+    assertThat(Limits.DEFAULT.overloadDelay()).as("bulk loads look the same").isZero();
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.embedded.EmbeddedChannel;
 import org.junit.jupiter.api.AfterEach;
@@ -52,6 +53,18 @@ class ConnectionTest {
     reply("+one\r\n");
     connection.close();
     assertThat(sent()).isEqualTo("+one\r\n");
+  }
+
+  @Test
+  void aConnectionThatHasJustClosedHoldsNothing() {
+    channel.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
+      @Override
+      public void channelInactive(ChannelHandlerContext context) {} // a socket reports it later
+    });
+
+    connection.close();
+
+    assertThat(connection.bufferedBytes()).isZero();
   }
 
   private void reply(String text) {

@@ -140,7 +140,7 @@ final class NodeCommand implements Callable<Integer> {
   @Option(
       names = "--metrics-key-labels",
       description =
-          "Put hot keys and whole prefixes in the labels of /metrics, which anyone may read.")
+          "Put hot keys and whole prefixes in the labels of /metrics, which then needs the token.")
   boolean metricsKeyLabels;
 
   @Mixin SecurityOptions security = new SecurityOptions();

@@ -44,7 +44,7 @@ final class TenantOptions {
   @Option(
       names = "--overload-delay",
       paramLabel = "TIME",
-      description = "How long requests may queue before heavy tenants are refused; 0: never (1s).")
+      description = "How long requests may queue before heavy tenants are refused, such as 1s (never).")
   @Nullable String overloadDelay;
 
   /** Throws {@link IllegalArgumentException} for a value that cannot work. */

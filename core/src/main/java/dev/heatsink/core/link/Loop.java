@@ -31,6 +31,11 @@ public final class Loop {
     return now;
   }
 
+  /** Reads the clock, and leaves {@link #now} as it is. */
+  public long peek() {
+    return clock.getAsLong();
+  }
+
   /** Returns a time after the arrival of all input so far, and before any output to come. */
   public long now() {
     return now;
