@@ -2,7 +2,7 @@ package dev.heatsink.salt;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Reply;
@@ -46,12 +46,15 @@ class ProtocolIntegrationTest {
 
   @Test
   void theModelCatchesASettleWithoutItsGuard() {
-    assertThatThrownBy(
-            () ->
-                LongStream.range(0, SEEDS)
-                    .forEach(seed -> new Run(Kind.STRING, seed, false).play()))
-        .isInstanceOf(AssertionError.class)
-        .hasMessageContaining("times add");
+    // With some seeds such a settle damages the record first, which is another failure.
+    boolean miscounts =
+        LongStream.range(0, SEEDS)
+            .mapToObj(seed -> catchThrowable(() -> new Run(Kind.STRING, seed, false).play()))
+            .anyMatch(
+                failure ->
+                    failure instanceof AssertionError && failure.toString().contains("times add"));
+
+    assertThat(miscounts).isTrue();
   }
 
   @Test

@@ -165,7 +165,7 @@ public final class Pipeline implements AutoCloseable {
       return switch (call.verb()) {
         case READ -> Result.done(Commands.value(call.cell(), reply));
         case WRITE -> reply.equals("+OK\r\n") ? Result.done(0) : Result.garbled(call, reply);
-        case INCREMENT -> 
+        case INCREMENT ->
             Result.done(
                 call.cell().kind() == Cell.Kind.BOARD
                     ? Commands.value(call.cell(), reply)
