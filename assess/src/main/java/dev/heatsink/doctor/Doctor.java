@@ -110,7 +110,9 @@ public final class Doctor {
       throw new Unreachable(
           cause.isDenial()
               ? address + " refuses " + who + ": " + cause.reason()
-              : "cannot use the origin (" + cause.reason() + "); check the address in --origin");
+              : "cannot use the origin ("
+                  + cause.reason()
+                  + "); check the address in --origin, whether it needs rediss://, and then --origin-ca and --origin-cert");
     }
   }
 

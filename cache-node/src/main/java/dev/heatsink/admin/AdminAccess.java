@@ -59,7 +59,8 @@ public final class AdminAccess {
     }
     if (token != null) {
       return new Refusal(
-          401, "it needs the node's admin token (--admin-token, or Authorization: Bearer)");
+          401,
+          "it needs the node's admin token, which is missing or wrong (--admin-token-file, or Authorization: Bearer)");
     }
     if (!caller.isOnLoopback() || caller.isProxy()) {
       return forbidden(

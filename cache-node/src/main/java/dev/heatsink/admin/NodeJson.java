@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The body of {@code /api/node}: this node's part of {@code /api/tier}, of a bounded size. */
 final class NodeJson {
@@ -30,6 +31,9 @@ final class NodeJson {
     return new JsonObject()
         .put("directoryVersion", node.tier().version())
         .put("notReady", node.problem())
+        .put(
+            "warnings",
+            Stream.concat(recorder.refusing().stream(), node.warnings().stream()).toList())
         .put("requestsPerSecond", recorder.requests().latest())
         .put("originCommandsPerSecond", recorder.originCommands().latest())
         .put("keysPerSecond", Math.round(survey.total().requests()))

@@ -43,6 +43,9 @@ public interface NodeStatus {
 
   Keeper saltKeeper();
 
+  /** Returns what some clients suffer, or soon will, each as a sentence that lacks its subject. */
+  List<String> warnings();
+
   RuleKeeper rules();
 
   Moves moves();

@@ -1,5 +1,7 @@
 package dev.heatsink.admin;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.resp.Key;
@@ -12,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 
 /**
@@ -36,6 +39,8 @@ final class Recorder {
   private Map<Address, Double> commandRates = Map.of();
   private long requestCount;
   private long commandCount;
+  private final Map<Counters, Long> refusalCounts = new HashMap<>();
+  private List<String> refusing = List.of();
   private long countedAt = System.nanoTime();
   private long recordedAtMillis = System.currentTimeMillis();
 
@@ -72,6 +77,11 @@ final class Recorder {
 
   double commandsPerSecond(Address primary) {
     return commandRates.getOrDefault(primary, 0.0);
+  }
+
+  /** Says what was refused in the last second, if anything was. */
+  List<String> refusing() {
+    return refusing;
   }
 
   long recordedAtMillis() {
@@ -115,6 +125,25 @@ final class Recorder {
         .forEach(keyHistories::remove);
   }
 
+  private void recordRefusals(double seconds) {
+    long refused = 0;
+    String why = "";
+    for (Counters loop : node.counters()) {
+      long total = loop.refusals;
+      long more = total - Objects.requireNonNullElse(refusalCounts.put(loop, total), 0L);
+      refused += more;
+      why = more > 0 ? loop.lastRefusal : why;
+    }
+    refusing =
+        refused == 0
+            ? List.of()
+            : List.of(
+                "refuses %d requests a second: %s"
+                    .formatted(
+                        Math.max(1, Math.round(refused / seconds)),
+                        KeyText.of(why.getBytes(ISO_8859_1))));
+  }
+
   private void recordCounts() {
     long now = System.nanoTime();
     double seconds = (now - countedAt) / 1e9;
@@ -128,6 +157,7 @@ final class Recorder {
     requests.add((requestCount - requestsBefore) / seconds);
     originCommands.add((commandCount - commandsBefore) / seconds);
 
+    recordRefusals(seconds);
     Map<Address, Long> sent = new HashMap<>();
     Map<Address, Double> rates = new HashMap<>();
     node.primaries().forEach(primary -> sent.put(primary, commandsSentTo(primary)));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.heatsink.admin.Peers.Answer;
 import dev.heatsink.tier.RingStatus;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.Comparator;
 import java.util.List;
@@ -54,6 +55,9 @@ final class TierJson {
     JsonObject body = Objects.requireNonNullElse(answer.body(), JsonObject.of());
     row.put("directoryVersion", body.getValue("directoryVersion"))
         .put("notReady", body.getValue("notReady"))
+        .put(
+            "warnings",
+            body.getValue("warnings") instanceof JsonArray warnings ? warnings : JsonArray.of())
         .put("problem", answer.problem());
   }
 

@@ -23,9 +23,9 @@ public final class Admission {
   /** After so many refusals a window is served, or the origin would idle while the loop refuses. */
   private static final int MOST_SHED_IN_A_ROW = 32 * OVERLOADED_WINDOW;
 
-  private static final Reply OVERLOADED =
-      Reply.error(
-          "ERR Heatsink: this node is overloaded, and refuses its heaviest tenants; nothing was run");
+  private static final String OVERLOAD =
+      "this node is overloaded, and refuses its heaviest tenants";
+  private static final Reply OVERLOADED = Allowance.refusalFor(OVERLOAD);
 
   /** The connection. */
   public interface Applicant {
@@ -146,6 +146,7 @@ public final class Admission {
       spared = OVERLOADED_WINDOW;
     }
     loop.counters().refusals++;
+    loop.counters().lastRefusal = limit == null ? OVERLOAD : limit.reason;
     return limit == null ? OVERLOADED : limit.refusal;
   }
 

@@ -6,13 +6,16 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** What is left of one limit of one tenant. All loops share it, so the limit is the node's. */
 abstract class Allowance {
+  final String reason;
   final Reply refusal;
 
   private Allowance(Tenant tenant, String limit) {
-    refusal =
-        Reply.error(
-            "ERR Heatsink: %s is over its limit of %s on this node; nothing was run"
-                .formatted(tenant, limit));
+    reason = "%s is over its limit of %s on this node".formatted(tenant, limit);
+    refusal = refusalFor(reason);
+  }
+
+  static Reply refusalFor(String reason) {
+    return Reply.error("ERR Heatsink: " + reason + "; nothing was run");
   }
 
   /** Takes one request's part, or returns false. */

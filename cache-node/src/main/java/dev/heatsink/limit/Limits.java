@@ -19,8 +19,7 @@ public record Limits(
     Map<Tenant, Long> copyBytes,
     Duration overloadDelay) {
   /** Nothing is ever refused: the node cannot tell an overload from clients that load in bulk. */
-  public static final Limits DEFAULT =
-      new Limits(Map.of(), Map.of(), Map.of(), Duration.ZERO);
+  public static final Limits DEFAULT = new Limits(Map.of(), Map.of(), Map.of(), Duration.ZERO);
 
   private static final long MOST_REQUESTS = 10_000_000;
   private static final int MOST_TENANTS = 256;

@@ -1,5 +1,9 @@
 package dev.heatsink.node;
 
+import java.security.cert.X509Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +18,7 @@ final class Certificates<T> implements Supplier<T> {
   private final PemFiles files;
   private final Function<PemFiles.Content, T> maker;
   private volatile T current;
+  private volatile @Nullable X509Certificate shown;
   private PemFiles.Content used;
   private PemFiles.Content seen;
   private @Nullable String problem;
@@ -26,11 +31,25 @@ final class Certificates<T> implements Supplier<T> {
     used = files.read();
     seen = used;
     current = maker.apply(used);
+    shown = used.shown();
   }
 
   @Override
   public T get() {
     return current;
+  }
+
+  /** Says so if the certificate is in the last tenth of its life, or beyond. */
+  Optional<String> warning(Instant now) {
+    X509Certificate certificate = shown;
+    if (certificate == null) {
+      return Optional.empty();
+    }
+    Instant end = certificate.getNotAfter().toInstant();
+    Duration tenth = Duration.between(certificate.getNotBefore().toInstant(), end).dividedBy(10);
+    return Optional.of(
+            "has a certificate for %s that is valid only until %s".formatted(purpose, end))
+        .filter(warning -> now.isAfter(end.minus(tenth)));
   }
 
   /**
@@ -43,6 +62,7 @@ final class Certificates<T> implements Supplier<T> {
       seen = files.read();
       if (seen.equals(before) && !seen.equals(used)) {
         current = maker.apply(seen);
+        shown = seen.shown();
         used = seen;
         LOG.info("Reloaded the certificates for {}", purpose);
       }

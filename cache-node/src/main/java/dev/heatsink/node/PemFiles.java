@@ -14,6 +14,7 @@ import java.security.KeyStore;
 import java.security.PrivateKey;
 import java.security.Signature;
 import java.security.cert.Certificate;
+import java.security.cert.CertificateExpiredException;
 import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
 import java.util.List;
@@ -73,12 +74,24 @@ record PemFiles(@Nullable Path certificate, @Nullable Path key, @Nullable Path a
           throw new GeneralSecurityException("the key must have no passphrase");
         }
         // Vert.x reads older key formats too, and needs an instance of itself only to open files.
-        PemKeyCertOptions pair = new PemKeyCertOptions().setCertValue(pem(0)).setKeyValue(pem(1));
+        PemKeyCertOptions pair = pair();
         KeyManagerFactory identity = pair.getKeyManagerFactory(null);
         String alias = pair.loadKeyStore(null).aliases().nextElement();
         X509KeyManager keys = (X509KeyManager) identity.getKeyManagers()[0];
         check(keys.getCertificateChain(alias)[0], keys.getPrivateKey(alias));
         return identity;
+      } catch (Exception unfit) {
+        throw unusable(files.certificate + " with " + files.key, unfit);
+      }
+    }
+
+    /** Returns the certificate that is shown, or null if there is none. */
+    @Nullable X509Certificate shown() {
+      try {
+        KeyStore store = files.certificate == null ? null : pair().loadKeyStore(null);
+        return store == null
+            ? null
+            : (X509Certificate) store.getCertificate(store.aliases().nextElement());
       } catch (Exception unfit) {
         throw unusable(files.certificate + " with " + files.key, unfit);
       }
@@ -113,13 +126,22 @@ record PemFiles(@Nullable Path certificate, @Nullable Path key, @Nullable Path a
       return files.toString();
     }
 
+    private PemKeyCertOptions pair() {
+      return new PemKeyCertOptions().setCertValue(pem(0)).setKeyValue(pem(1));
+    }
+
     private Buffer pem(int index) {
       return Buffer.buffer(texts.get(index));
     }
 
     private static void check(X509Certificate certificate, PrivateKey key)
         throws GeneralSecurityException {
-      certificate.checkValidity();
+      try {
+        certificate.checkValidity();
+      } catch (CertificateExpiredException expired) {
+        throw new GeneralSecurityException(
+            "the certificate has expired, at " + certificate.getNotAfter().toInstant(), expired);
+      }
       Signature signature =
           Signature.getInstance(
               key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");

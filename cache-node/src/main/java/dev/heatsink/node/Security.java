@@ -11,6 +11,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import io.vertx.core.Vertx;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -57,6 +58,13 @@ public final class Security {
 
   AdminAccess admin() {
     return admin;
+  }
+
+  List<String> warnings(Instant now) {
+    return Stream.of(forClients, forOrigins)
+        .filter(Objects::nonNull)
+        .flatMap(certificates -> certificates.warning(now).stream())
+        .toList();
   }
 
   /** Refuses certificates that would go unused, and leave an operator believing in TLS. */

@@ -23,6 +23,8 @@ import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
 import io.vertx.core.VerticleBase;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -165,6 +167,18 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   @Override
   public Keeper saltKeeper() {
     return saltKeeper;
+  }
+
+  @Override
+  public List<String> warnings() {
+    List<String> warnings = new ArrayList<>(settings.security.warnings(Instant.now()));
+    if (rules.problem() != null && problem() == null) {
+      warnings.add("refuses some keys: " + rules.problem());
+    }
+    if (workers.get(0).isFull()) {
+      warnings.add("has as many clients as max-clients allows, and turns others away");
+    }
+    return warnings;
   }
 
   @Override

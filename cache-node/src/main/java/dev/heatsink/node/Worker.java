@@ -211,6 +211,11 @@ final class Worker extends VerticleBase {
     return Listing.of(settings.advertise, port(), clusterPort(), settings.zone, settings.weight);
   }
 
+  /** Returns whether the node takes no more clients. */
+  boolean isFull() {
+    return seats.isFull();
+  }
+
   Warden warden() {
     return warden;
   }

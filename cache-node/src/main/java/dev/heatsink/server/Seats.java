@@ -46,6 +46,10 @@ public final class Seats {
     }
   }
 
+  public boolean isFull() {
+    return free.availablePermits() == 0;
+  }
+
   int count() {
     return count;
   }

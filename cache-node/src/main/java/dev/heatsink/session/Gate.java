@@ -128,8 +128,7 @@ final class Gate implements ObjIntConsumer<Command> {
       }
       return answered;
     }
-    boolean taken =
-        verdict == Verdict.GO && pass(dispatcher, command, spec, start, window);
+    boolean taken = verdict == Verdict.GO && pass(dispatcher, command, spec, start, window);
     if (taken) {
       customs.follow(command, spec);
     }

@@ -100,7 +100,9 @@ final class Salting {
       blocked = false;
       triedUntil = 0;
     }
-    if (transactionSafeUntil != NO_TRANSACTION && dispatcher.inFlight() == 0 && dispatcher.isPlain()) {
+    if (transactionSafeUntil != NO_TRANSACTION
+        && dispatcher.inFlight() == 0
+        && dispatcher.isPlain()) {
       followTransaction("reset", view); // the origin has refused to begin it
     }
     if (transactionSafeUntil == NO_TRANSACTION && adds.concern(command, spec)) {

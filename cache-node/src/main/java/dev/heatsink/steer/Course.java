@@ -65,7 +65,9 @@ public final class Course {
     return modeOf(keyOf(key)) == Mode.ON;
   }
 
-  /** Returns whether an operator's salt must go. One node's own rule leaves it to the other nodes. */
+  /**
+   * Returns whether an operator's salt must go. One node's own rule leaves it to the other nodes.
+   */
   public boolean endsSalt(String key) {
     Rule rule = ruleFor(keyOf(key));
     return rule != null && !rule.own && rule.mode() != Mode.ON;

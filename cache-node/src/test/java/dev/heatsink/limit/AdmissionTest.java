@@ -31,7 +31,8 @@ class AdmissionTest {
   private final EmbeddedChannel channel = new EmbeddedChannel();
   private final Loop loop = new Loop(channel.eventLoop(), () -> now);
   private final Map<String, Integer> refused = new TreeMap<>();
-  private Limiter limiter = new Allowances(Limits.DEFAULT.withOverloadDelay(Duration.ofSeconds(1))).on(loop, 1);
+  private Limiter limiter =
+      new Allowances(Limits.DEFAULT.withOverloadDelay(Duration.ofSeconds(1))).on(loop, 1);
 
   @Test
   void atTenTimesItsCapacityTheHeaviestIsRefusedAndTheQueueIsShortUntilItEnds() {

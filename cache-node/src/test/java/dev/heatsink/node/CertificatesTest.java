@@ -8,6 +8,7 @@ import dev.heatsink.testkit.Authority.Pair;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -42,6 +43,19 @@ class CertificatesTest {
         .allSatisfy(files -> assertThat(serve(files).forClients().get().isServer()).isTrue());
     Path ca = write("windows.crt", "\uFEFF" + text(authority.certificate()).replace("\n", "\r\n"));
     assertThat(new PemFiles(null, null, ca).read().trust()).isNotNull();
+  }
+
+  @Test
+  void aCertificateIsWarnedOfBeforeItExpires() {
+    Security security = serve(pair);
+    Instant end =
+        new PemFiles(pair.certificate(), pair.key(), null).read().shown().getNotAfter().toInstant();
+
+    assertThat(security.warnings(Instant.now())).isEmpty();
+    assertThat(security.warnings(end.minusSeconds(60)))
+        .singleElement()
+        .asString()
+        .contains("for clients", "until " + end);
   }
 
   @Test

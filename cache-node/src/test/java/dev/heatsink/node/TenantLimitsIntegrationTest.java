@@ -98,15 +98,24 @@ class TenantLimitsIntegrationTest {
 
   @Test
   void noWayOfConnectingEscapesALimit() {
-    Limits limits = Limits.DEFAULT.withRate(Tenant.parse("t:"), 1).withRate(Tenant.parse("@ann"), 1);
+    Limits limits =
+        Limits.DEFAULT.withRate(Tenant.parse("t:"), 1).withRate(Tenant.parse("@ann"), 1);
     try (Rig rig = Rig.start(settings -> settings.limits(limits))) {
       rig.onOrigin("ACL SETUSER ann on >pw ~* +@all");
       RawClient tunnel = rig.connect();
       run(tunnel, "CLIENT TRACKING ON");
 
-      assertThat(Stream.generate(() -> call(rig.connect(), "GET t:k")).limit(20)).anyMatch(reply -> reply.contains("over its limit"));
-      assertThat(Stream.generate(() -> pipeline(rig.connect(), "AUTH ann pw", "GET k").get(1)).limit(20)).anyMatch(reply -> reply.contains("user 'ann'"));
+      assertThat(Stream.generate(() -> call(rig.connect(), "GET t:k")).limit(20))
+          .anyMatch(reply -> reply.contains("over its limit"));
+      assertThat(
+              Stream.generate(() -> pipeline(rig.connect(), "AUTH ann pw", "GET k").get(1))
+                  .limit(20))
+          .anyMatch(reply -> reply.contains("user 'ann'"));
       assertThat(repeat(tunnel, 20, "GET t:k")).anyMatch(reply -> reply.contains("over its limit"));
+      eventually()
+          .until(
+              () -> repeat(tunnel, 20, "GET t:k"),
+              refused -> rig.get("/api/tier").body().contains("a second: the prefix 't:' is over"));
     }
   }
 

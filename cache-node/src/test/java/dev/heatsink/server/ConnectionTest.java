@@ -57,10 +57,14 @@ class ConnectionTest {
 
   @Test
   void aConnectionThatHasJustClosedHoldsNothing() {
-    channel.pipeline().addFirst(new ChannelInboundHandlerAdapter() {
-      @Override
-      public void channelInactive(ChannelHandlerContext context) {} // a socket reports it later
-    });
+    channel
+        .pipeline()
+        .addFirst(
+            new ChannelInboundHandlerAdapter() {
+              @Override
+              public void channelInactive(
+                  ChannelHandlerContext context) {} // a socket reports it later
+            });
 
     connection.close();
 

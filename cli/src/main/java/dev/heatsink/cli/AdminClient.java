@@ -3,6 +3,7 @@ package dev.heatsink.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heatsink.admin.AdminAccess;
+import dev.heatsink.cli.Setting.Mistake;
 import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;
@@ -44,8 +45,14 @@ final class AdminClient {
   @Option(
       names = "--admin-token",
       paramLabel = "TOKEN",
-      description = "The node's admin token, if it has one.")
+      description = "The node's admin token, if it has one (HEATSINK_ADMIN_TOKEN).")
   @Nullable String token;
+
+  @Option(
+      names = "--admin-token-file",
+      paramLabel = "FILE",
+      description = "A file that holds it, which other users cannot see.")
+  @Nullable String tokenFile;
 
   JsonObject ring() {
     return get("/api/ring", "nodes");
@@ -134,8 +141,10 @@ final class AdminClient {
   // The HTTP client's own complaint about a header would quote it.
   private @Nullable String authorization() {
     try {
-      return token == null ? null : "Bearer " + AdminAccess.checkToken(token);
-    } catch (IllegalArgumentException malformed) {
+      String given =
+          tokenFile == null ? token : SmallFile.read(tokenFile, "--admin-token-file").strip();
+      return given == null ? null : "Bearer " + AdminAccess.checkToken(given);
+    } catch (IllegalArgumentException | Mistake malformed) {
       throw new ParameterException(spec.commandLine(), malformed.getMessage());
     }
   }

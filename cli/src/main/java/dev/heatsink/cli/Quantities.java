@@ -12,7 +12,17 @@ import java.util.regex.Pattern;
 final class Quantities {
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?([a-z]*)");
   private static final Map<String, Long> MICROS =
-      Map.of("ms", 1000L, "s", 1_000_000L, "m", 60_000_000L, "h", 3_600_000_000L);
+      Map.of(
+          "ms",
+          1000L,
+          "s",
+          1_000_000L,
+          "m",
+          60_000_000L,
+          "h",
+          3_600_000_000L,
+          "d",
+          86_400_000_000L);
   private static final Map<String, Long> BYTES =
       Map.of("kb", 1L << 10, "mb", 1L << 20, "gb", 1L << 30);
 

@@ -45,7 +45,8 @@ final class StatusCommand implements Callable<Integer> {
 
   @Option(
       names = "--check",
-      description = "Exit with 3 if the directory is out of use, or a node is not ready or silent.")
+      description =
+          "Exit with 3 if the directory is out of use, or a node is not ready, silent or warns.")
   boolean check;
 
   @Mixin Output output = new Output();
@@ -81,14 +82,10 @@ final class StatusCommand implements Callable<Integer> {
   private JsonObject tierOrRing(List<String> problems) {
     JsonObject ring = admin.ring();
     try {
-      String refusing = admin.get("/api/rules", "rules").getString("problem");
-      if (refusing != null) {
-        problems.add("This node refuses some keys: " + refusing);
-      }
       return admin.get("/api/tier", "primaries");
     } catch (AdminClient.Failure failure) {
       problems.add("Only the ring can be shown: " + failure.getMessage());
-      return ring;
+      return ring.put("incomplete", failure.getMessage());
     }
   }
 

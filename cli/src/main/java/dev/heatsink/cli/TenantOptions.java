@@ -44,7 +44,8 @@ final class TenantOptions {
   @Option(
       names = "--overload-delay",
       paramLabel = "TIME",
-      description = "How long requests may queue before heavy tenants are refused, such as 1s (never).")
+      description =
+          "How long requests may queue before heavy tenants are refused, such as 1s (never).")
   @Nullable String overloadDelay;
 
   /** Throws {@link IllegalArgumentException} for a value that cannot work. */

@@ -2,6 +2,7 @@ package dev.heatsink.cli;
 
 import static dev.heatsink.cli.Table.cell;
 
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,8 @@ final class TierText {
       if (node.getString("notReady") != null) {
         lines.add(address + " is not ready: " + node.getString("notReady"));
       }
+      node.getJsonArray("warnings", JsonArray.of())
+          .forEach(warning -> lines.add(address + " " + warning));
       if (node.getString("problem") != null) {
         lines.add(address + " is not counted: " + node.getString("problem"));
       }

@@ -75,7 +75,7 @@ final class Variables implements IDefaultValueProvider {
     Setting setting = new Setting(option);
     // Not the demo's --origin: a node's variable must not point that at production.
     boolean needsOrigin =
-        option.command().name().equals("doctor") && setting.name().equals("origin");
+        option.command().name().equals("doctor") && setting.name().startsWith("origin");
     if (!needsOrigin && !FOR_OTHER_COMMANDS.contains(setting.variable())) {
       return null;
     }

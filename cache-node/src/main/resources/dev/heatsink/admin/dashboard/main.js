@@ -56,6 +56,7 @@ function problemsOf({ problem, nodes }) {
     problem && `This node cannot use the directory: ${problem}`,
     silent.length > 0 && `The figures lack the details of ${plural(silent.length, "node")}: ${silent[0].problem}`,
     unready.length > 0 && `Not ready, on ${plural(unready.length, "node")}: ${unready[0].notReady}`,
+    ...nodes.flatMap((node) => (node.warnings ?? []).map((warning) => `${node.address} ${warning}`)).slice(0, 5),
   ].filter(Boolean);
 }
 

@@ -31,6 +31,9 @@ public final class Counters {
   public long linksLost;
   public long refusals;
 
+  /** Why a request was last refused. */
+  public String lastRefusal = "";
+
   public Server server(Address address) {
     return servers.computeIfAbsent(address, first -> new Server());
   }
