@@ -23,13 +23,13 @@ public final class Admission {
   /** After so many refusals a window is served, or the origin would idle while the loop refuses. */
   private static final int MOST_SHED_IN_A_ROW = 32 * OVERLOADED_WINDOW;
 
-  private static final Reply OVERLOADED =
-      Reply.error(
-          "ERR Heatsink: this node is overloaded, and refuses its heaviest tenants; nothing was run");
+  private static final String OVERLOAD =
+      "this node is overloaded, and refuses its heaviest tenants";
+  private static final Reply OVERLOADED = Allowance.refusalFor(OVERLOAD);
 
   /** The connection. */
   public interface Applicant {
-    /** Returns who it is, or null if it is exempt: not logged in yet, or a tunnel. */
+    /** Returns who it is, or null if it is exempt: it has not logged in. */
     @Nullable Identity payer();
 
     /** Returns the offset after the last byte received. */
@@ -82,6 +82,11 @@ public final class Admission {
     overload = limiter.overload;
     limited = limiter.allowances.any;
     account = new Account(limiter.allowances);
+  }
+
+  /** Returns whether it may refuse anything, and so has to know who the client is. */
+  public boolean isJudging() {
+    return limited || overload.isPossible();
   }
 
   /** Returns how many requests may be in flight, which is fewer once overload has refused some. */
@@ -141,6 +146,7 @@ public final class Admission {
       spared = OVERLOADED_WINDOW;
     }
     loop.counters().refusals++;
+    loop.counters().lastRefusal = limit == null ? OVERLOAD : limit.reason;
     return limit == null ? OVERLOADED : limit.refusal;
   }
 

@@ -88,7 +88,7 @@ final class Watch {
     if (ledger == null
         || ledger.isSpent()
         || unlisted
-        || steering.course().endsSalt(listed.salt.key())) {
+        || (listed.salt.manual() && steering.course().endsSalt(listed.salt.key()))) {
       return completedFuture(false);
     }
     if (!ledger.areAll(Ledger.OPEN)) {
@@ -106,7 +106,10 @@ final class Watch {
             ttls -> {
               listed.expires = ttls.get(0).integer() > 0;
               boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
-listed.openUntil = stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key()) ? sentAt + TRUST_NANOS : 0;
+              listed.openUntil =
+                  stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key())
+                      ? sentAt + TRUST_NANOS
+                      : 0;
               return stays;
             });
   }

@@ -45,7 +45,8 @@ final class StatusCommand implements Callable<Integer> {
 
   @Option(
       names = "--check",
-      description = "Exit with 3 if the directory is out of use, or a node is not ready or silent.")
+      description =
+          "Exit with 3 if the directory is out of use, or a node is not ready, silent or warns.")
   boolean check;
 
   @Mixin Output output = new Output();
@@ -84,7 +85,7 @@ final class StatusCommand implements Callable<Integer> {
       return admin.get("/api/tier", "primaries");
     } catch (AdminClient.Failure failure) {
       problems.add("Only the ring can be shown: " + failure.getMessage());
-      return ring;
+      return ring.put("incomplete", failure.getMessage());
     }
   }
 
