@@ -40,7 +40,7 @@ final class Rows implements Iterable<String> {
   private static final Keys COLD = new Keys("cold", 100_000, 0, 100);
   private static final Keys SKEWED = new Keys("skewed", 100_000, 1.2, 100);
   private static final Keys MILLION = new Keys("million", 1_000_000, 0, 100);
-  private static final Keys BULKY = new Keys("bulky", 1_000, 0, 128 * 1024);
+  private static final Keys BULKY = new Keys("bulky", 200, 0, 512 * 1024);
   private static final Keys HASHES = new Keys("hash", 100, 1.2, 16);
   private static final Keys BOARDS = new Keys("board", 100, 1.2, 16);
   private static final Keys COUNTER = new Keys("counter", 1, 0, 0);
@@ -200,7 +200,7 @@ final class Rows implements Iterable<String> {
     return Stream.of(
         setup("heap-hot", HOT_GET, Server.SMALL_HEAP).against(PLAIN, atLeast(0.9)),
         setup("heap-cold", COLD_GET, Server.SMALL_HEAP).against(PLAIN, atLeast(0.9)),
-        new CopyMemory("heap-copies", new Workload(GET, BULKY, DEPTH_4)),
+        new CopyMemory("heap-copies", new Workload(GET, BULKY, pipelined(8, 1))),
         setup("two-loops-hot", HOT_GET, Server.TWO_LOOPS).against(PLAIN, NONE),
         setup("two-loops-cold", COLD_GET, Server.TWO_LOOPS).against(PLAIN, NONE),
         setup("tls-hot", HOT_GET, Server.WITH_TLS).against(Server.REDIS_WITH_TLS, NONE),
