@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,10 +26,13 @@ final class Mirror {
   /** How far the clocks of the two ends and this one may differ. */
   static final long SKEW_MILLIS = 2000;
 
-  private static final int BATCH_KEYS = 500;
+  private static final int BATCH_KEYS = 2000;
   private static final int BATCH_BYTES = 4 << 20;
   private static final int MOST_STREAMS = 10_000;
   private static final int LAST_ROUNDS = 5;
+
+  /** A hot key is copied again once in this time, however often it changes. */
+  private static final long CATCH_UP_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   private final Site source;
   private final Site target;
@@ -39,6 +43,8 @@ final class Mirror {
 
   /** Redis announces no change to a stream's consumer groups, so streams are copied last. */
   private final Set<String> streams = new HashSet<>();
+
+  private long caughtUpAt = System.nanoTime();
 
   Mirror(Site source, Site target, Sweep sweep) {
     this.source = source;
@@ -78,6 +84,7 @@ final class Mirror {
     List<String> keys = changed.take();
     progress.lag = keys.size();
     copy(keys);
+    caughtUpAt = System.nanoTime();
   }
 
   /** Makes the ends the same for good, once nothing should be writing any more. */
@@ -114,7 +121,9 @@ final class Mirror {
         step,
         page -> {
           action.accept(page);
-          catchUp();
+          if (System.nanoTime() - caughtUpAt > CATCH_UP_NANOS) {
+            catchUp();
+          }
         });
   }
 

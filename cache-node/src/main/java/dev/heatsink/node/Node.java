@@ -1,16 +1,9 @@
 package dev.heatsink.node;
 
-import dev.heatsink.command.CommandTable;
-import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.embedded.EmbeddedOrigin;
-import dev.heatsink.limit.Allowances;
-import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.OriginUri;
-import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
-import dev.heatsink.server.Seats;
-import dev.heatsink.steer.Steering;
 import io.lettuce.core.resource.EpollProvider;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -19,7 +12,6 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.transport.Transport;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /** A running cache node. Its methods block, and any thread but an event loop may call them. */
@@ -43,32 +35,11 @@ public final class Node implements AutoCloseable {
     OriginUri uri = settings.origin == null ? startEmbedded(vertx) : settings.origin;
     origin = settings.origin == null ? NodeSettings.EMBEDDED : uri.toString();
     settings.security.watch(vertx);
-    CommandTable commands = new CommandTable();
-    List<NamedOrigin> origins = NamedOrigin.all(uri, settings.origins);
-    Salts salts = new Salts();
-    CopyPause pause = new CopyPause();
-    AtomicLong buffered = new AtomicLong();
-    Seats seats = new Seats(settings.maxClients);
-    Steering steering = new Steering(settings.rollout);
-    Allowances allowances = new Allowances(settings.limits);
+    Commons commons = Commons.of(settings, uri);
     List<Worker> workers =
-        Stream.generate(
-                () ->
-                    new Worker(
-                        settings,
-                        origins,
-                        salts,
-                        commands,
-                        pause,
-                        buffered,
-                        steering,
-                        allowances,
-                        seats))
-            .limit(settings.threads)
-            .toList();
+        Stream.generate(() -> new Worker(commons)).limit(settings.threads).toList();
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
-    supervisor =
-        new Supervisor(settings, origins, salts, commands, workers, steering, newLoop(vertx));
+    supervisor = new Supervisor(commons, workers, newLoop(vertx));
     vertx.deployVerticle(supervisor).await();
     port = workers.get(0).port();
     clusterPort = workers.get(0).clusterPort();

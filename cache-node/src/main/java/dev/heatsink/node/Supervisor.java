@@ -2,7 +2,6 @@ package dev.heatsink.node;
 
 import dev.heatsink.admin.AdminServer;
 import dev.heatsink.admin.NodeStatus;
-import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.link.Loop;
@@ -18,7 +17,6 @@ import dev.heatsink.salt.Keeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.steer.Helm;
-import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.Tier;
 import io.vertx.core.Future;
@@ -40,33 +38,20 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private static final long CHECK_MILLIS = 500;
 
   private final NodeSettings settings;
-  private final List<NamedOrigin> origins;
-  private final Salts salts;
-  private final CommandTable commands;
+  private final Commons commons;
   private final List<Worker> workers;
   private final Loop moverLoop;
   private Realms realms;
   private RuleKeeper rules;
   private Moves moves;
-  private final Steering steering;
   private Helm helm;
   private TierKeeper keeper;
   private Keeper saltKeeper;
   private int port;
 
-  Supervisor(
-      NodeSettings settings,
-      List<NamedOrigin> origins,
-      Salts salts,
-      CommandTable commands,
-      List<Worker> workers,
-      Steering steering,
-      Loop moverLoop) {
-    this.steering = steering;
-    this.settings = settings;
-    this.origins = origins;
-    this.salts = salts;
-    this.commands = commands;
+  Supervisor(Commons commons, List<Worker> workers, Loop moverLoop) {
+    this.commons = commons;
+    settings = commons.settings();
     this.workers = workers;
     this.moverLoop = moverLoop;
   }
@@ -75,19 +60,19 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   @SuppressWarnings("FutureReturnValueIgnored") // a check's outcome is the monitor's problem()
   public Future<?> start() {
     Loop loop = new Loop(RespServer.loopOf(context));
-    realms = new Realms(loop, settings, origins, commands);
+    realms = new Realms(loop, settings, commons.origins(), commons.commands());
     Courier courier = realms.newCourier();
     keeper = new TierKeeper(context, settings, courier.toDirectory(), workers, () -> rules.map());
     saltKeeper =
         new Keeper(
             loop,
-            salts,
+            commons.salts(),
             courier,
             realms.newCourier(),
-            steering,
+            commons.steering(),
             key -> rules.map().find(key).isAtHome());
     keepRules(loop, courier);
-    helm = new Helm(steering, courier, settings.tier);
+    helm = new Helm(commons.steering(), courier, settings.tier);
     vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
     vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
     vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
@@ -105,13 +90,13 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   private void keepRules(Loop loop, Courier courier) {
     Listing self = keeper.tier().members().get(0);
-    if (origins.size() > 1) {
+    if (commons.origins().size() > 1) {
       workers.forEach(worker -> worker.nameLinks(Moves.linkName(self.run())));
     }
     List<Warden> wardens = workers.stream().map(Worker::warden).toList();
     rules = new RuleKeeper(loop, realms.newCouriers(), wardens, self.run(), self.address());
     Desk desk = new Desk(loop, rules, saltKeeper, courier.toDirectory());
-    moves = new Moves(desk, moverLoop, origins, settings::dialer);
+    moves = new Moves(desk, moverLoop, commons.origins(), settings::dialer);
     vertx.setPeriodic(RuleKeeper.PERIOD.toMillis(), timer -> rules.tick());
     vertx.setPeriodic(Moves.PERIOD.toMillis(), timer -> moves.tick());
   }
@@ -193,7 +178,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public Salts.View salts() {
-    return salts.view();
+    return commons.salts().view();
   }
 
   @Override
@@ -222,7 +207,9 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public List<Address> primaries() {
-    return origins.stream().flatMap(origin -> origin.layout().primaries().stream()).toList();
+    return commons.origins().stream()
+        .flatMap(origin -> origin.layout().primaries().stream())
+        .toList();
   }
 
   @Override

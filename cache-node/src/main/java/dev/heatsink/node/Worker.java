@@ -1,9 +1,7 @@
 package dev.heatsink.node;
 
-import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.copy.Copies;
 import dev.heatsink.core.copy.CopyBudget;
-import dev.heatsink.core.copy.CopyPause;
 import dev.heatsink.core.copy.Staleness;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
@@ -13,7 +11,6 @@ import dev.heatsink.core.resp.Key;
 import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.KeyHint;
 import dev.heatsink.heat.Warmth;
-import dev.heatsink.limit.Allowances;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.origin.Origins;
@@ -21,15 +18,12 @@ import dev.heatsink.origin.Referee;
 import dev.heatsink.rules.Warden;
 import dev.heatsink.salt.Adder;
 import dev.heatsink.salt.Protocol;
-import dev.heatsink.salt.Salts;
 import dev.heatsink.salt.Settler;
 import dev.heatsink.server.Connection;
 import dev.heatsink.server.ConnectionHandler;
 import dev.heatsink.server.RespServer;
-import dev.heatsink.server.Seats;
 import dev.heatsink.session.ClientMemory;
 import dev.heatsink.session.Sessions;
-import dev.heatsink.steer.Steering;
 import dev.heatsink.tier.ClusterView;
 import dev.heatsink.tier.Listing;
 import dev.heatsink.tier.RingBoard;
@@ -41,15 +35,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One event loop that serves clients. It owns its connections, links, copies and sketches, and on
- * the request path shares only the command table, the pause of copies and the cluster's view, which
- * it just reads.
+ * One event loop that serves clients. It owns its connections, links, copies and sketches. Other
+ * loops share only the {@link Commons} with it.
  */
 @SuppressWarnings("NullAway.Init") // start sets the fields, once the loop is known
 final class Worker extends VerticleBase {
@@ -62,18 +54,12 @@ final class Worker extends VerticleBase {
   private static final long MEMORY_CHECK_MILLIS = 100;
 
   private final NodeSettings settings;
-  private final List<NamedOrigin> origins;
-  private final Salts salts;
-  private final CommandTable commands;
-  private final CopyPause pause;
+  private final Commons commons;
   private final ClientMemory memory;
-  private final Steering steering;
-  private final Allowances allowances;
-  private final Seats seats;
   private final RingBoard board = new RingBoard();
-  private Loop loop;
   private final List<Dialer> dialers = new ArrayList<>();
   private final List<Origins> realms = new ArrayList<>();
+  private Loop loop;
   private Warden warden;
   private Heat heat;
   private Warmth warmth;
@@ -81,25 +67,10 @@ final class Worker extends VerticleBase {
   private @Nullable RespServer clusterServer;
   private volatile ClusterView view;
 
-  Worker(
-      NodeSettings settings,
-      List<NamedOrigin> origins,
-      Salts salts,
-      CommandTable commands,
-      CopyPause pause,
-      AtomicLong buffered,
-      Steering steering,
-      Allowances allowances,
-      Seats seats) {
-    this.steering = steering;
-    this.allowances = allowances;
-    this.settings = settings;
-    this.origins = origins;
-    this.salts = salts;
-    this.commands = commands;
-    this.pause = pause;
-    this.memory = new ClientMemory(buffered, settings.clientMemory, settings.threads);
-    this.seats = seats;
+  Worker(Commons commons) {
+    this.commons = commons;
+    settings = commons.settings();
+    memory = new ClientMemory(commons.buffered(), settings.clientMemory, settings.threads);
   }
 
   @Override
@@ -110,39 +81,42 @@ final class Worker extends VerticleBase {
             loop,
             settings.copyMemory / settings.threads,
             settings.limits.quotasForOneOf(settings.threads));
-    steering.steer(loop, budget);
-    Copies.Policy policy = new Copies.Policy(budget, new Staleness(settings.maxStaleness), pause);
-    for (NamedOrigin origin : origins) {
+    commons.steering().steer(loop, budget);
+    Copies.Policy policy =
+        new Copies.Policy(budget, new Staleness(settings.maxStaleness), commons.pause());
+    for (NamedOrigin origin : commons.origins()) {
       Dialer dialer = settings.dialer(loop, origin);
       dialers.add(dialer);
       realms.add(
-          new Origins(loop, dialer, origin.atlas(), commands, policy, settings.passwordRequired));
+          new Origins(
+              loop, dialer, origin.atlas(), commons.commands(), policy, settings.passwordRequired));
     }
-    warden = new Warden(loop, origins.stream().map(NamedOrigin::name).toList());
-    warmth = new Warmth(loop, steering);
+    warden = new Warden(loop, commons.origins().stream().map(NamedOrigin::name).toList());
+    warmth = new Warmth(loop, commons.steering());
     heat = new Heat(loop, warmth, budget, this::primaryOf);
     Courier courier =
-        new Courier(loop, dialers.get(0), origins.get(0).atlas(), origins.get(0).uri());
+        new Courier(
+            loop, dialers.get(0), commons.origins().get(0).atlas(), commons.origins().get(0).uri());
     Protocol protocol = new Protocol(courier::ask);
-    Settler settler = new Settler(loop, salts, protocol);
-    Adder adder = new Adder(loop, salts, protocol, courier);
+    Settler settler = new Settler(loop, commons.salts(), protocol);
+    Adder adder = new Adder(loop, commons.salts(), protocol, courier);
     Sessions sessions =
         new Sessions(
             loop,
-            commands,
+            commons.commands(),
             realms,
             warden,
             warmth,
             heat,
-            pause,
+            commons.pause(),
             memory,
-            salts,
+            commons.salts(),
             settler,
             adder,
             board,
             new Referee(loop, courier),
-            steering,
-            allowances.on(loop, settings.threads),
+            commons.steering(),
+            commons.allowances().on(loop, settings.threads),
             null);
 
     vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
@@ -184,7 +158,7 @@ final class Worker extends VerticleBase {
             settings.bind,
             port == 0 ? anyPort : port,
             settings.security.forClients(),
-            seats.guard(handlers))
+            commons.seats().guard(handlers))
         .recover(failure -> Node.cannotListen(settings.bind, port, option, failure));
   }
 
@@ -213,7 +187,7 @@ final class Worker extends VerticleBase {
 
   /** Returns whether the node takes no more clients. */
   boolean isFull() {
-    return seats.isFull();
+    return commons.seats().isFull();
   }
 
   Warden warden() {

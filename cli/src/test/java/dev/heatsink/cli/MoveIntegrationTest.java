@@ -29,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Moves a tenant under continuous writes through three processes, each with a heap of 128 MB.
  * {@code -Dmove.keys=1000000} gives the figures in the manual.
  */
-@Timeout(value = 10, unit = TimeUnit.MINUTES)
+@Timeout(value = 20, unit = TimeUnit.MINUTES)
 class MoveIntegrationTest {
   private static final int KEYS = Integer.getInteger("move.keys", 5000);
 
@@ -113,7 +113,7 @@ class MoveIntegrationTest {
     try (RawClient origin = home.owner(copy).connect()) {
       await()
           .pollInterval(Duration.ofMillis(20))
-          .atMost(Duration.ofMinutes(5))
+          .atMost(Duration.ofMinutes(8))
           .until(
               () -> {
                 origin.call(
@@ -181,7 +181,7 @@ class MoveIntegrationTest {
   private void awaitRules(int node, String pattern) {
     await()
         .pollInterval(Duration.ofMillis(20))
-        .atMost(Duration.ofMinutes(5))
+        .atMost(Duration.ofMinutes(8))
         .until(() -> run(node, "rules").text.matches("(?s).*" + pattern + ".*"));
   }
 

@@ -149,7 +149,7 @@ final class SoakTraffic implements AutoCloseable {
       awaitBlocked(1);
       proxy.holdReplies();
       regular.sendRaw(frame("SET", "cut", "v") + frame("GET", "large"));
-      eventually("a reply to be held").until(() -> proxy.heldReplies().contains("+OK\r\n$"));
+      eventually("a reply to be held").until(() -> proxy.heldReplies().contains(OK));
       proxy.cut();
       proxy.release();
       expectStart(regular.read(), LINK_ERROR);
