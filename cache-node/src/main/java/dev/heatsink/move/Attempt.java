@@ -49,14 +49,12 @@ final class Attempt {
   void run() {
     Rules rules = desk.rules();
     Move found = rules.move(keys);
+    if (found != null && found.phase() == Phase.MOVED && isWhatWasAsked(found)) {
+      progress.notes.add("An earlier command has done this already.");
+      return;
+    }
     switch (order.action()) {
-      case MOVE -> {
-        if (found != null && found.phase() == Phase.MOVED && found.to().equals(order.to())) {
-          progress.notes.add("An earlier command has moved these keys already.");
-        } else {
-          move(found, forth(rules, found));
-        }
-      }
+      case MOVE -> move(found, forth(rules, found));
       case ASSIGN -> {
         move(found, forth(rules, found));
         progress.claimed = false;
@@ -68,13 +66,22 @@ final class Attempt {
     }
   }
 
+  // An order is repeated after a failure, and must then not undo itself.
+  private boolean isWhatWasAsked(Move done) {
+    return switch (order.action()) {
+      case MOVE -> done.to().equals(order.to());
+      case BACK, REVERT -> done.back();
+      case ASSIGN, FINISH, ABORT -> false;
+    };
+  }
+
   private Move forth(Rules rules, @Nullable Move found) {
     if (found == null) {
       String from = rules.originOf(keys);
       require(!from.equals(order.to()), "these keys are in '" + from + "' already");
       return new Move(id, keys, from, order.to(), Phase.COPYING, id, false);
     }
-    require(found.isUnderWay() && found.to().equals(order.to()), standing(found));
+    require(found.isUnderWay() && !found.back() && found.to().equals(order.to()), standing(found));
     return found.in(Phase.COPYING, id);
   }
 
@@ -254,9 +261,7 @@ final class Attempt {
   /** The old keys are about to be deleted or overwritten, and may be the only ones left. */
   private void requireWhole(Move move, String origin) {
     require(
-        order.force()
-            || desk.fields(origin).stream()
-                .allMatch(fields -> fields.containsKey(Transfer.seal(move))),
+        order.force() || Transfer.isSealed(desk, move, origin),
         "'%s' has lost data since the move, as by a flush or a restart, and this would destroy the old keys too. Return to them with --revert, or give --force"
             .formatted(origin));
   }
@@ -284,7 +289,7 @@ final class Attempt {
   }
 
   private static String standing(Move move) {
-    String resume = move.back() ? "--back" : "--to " + move.to();
+    String resume = move.back() ? "--back or --revert" : "--to " + move.to();
     return switch (move.phase()) {
       case COPYING, FENCED ->
           "they are on their way to '%s': go on with %s, or give up with --abort"

@@ -57,10 +57,11 @@ final class Transfer {
     foldSalts();
     chase(mirror::catchUp, roster);
 
+    desk.set(move.to(), seal(move), "1");
+    desk.set(move.from(), seal(move), "1");
     long fencedAt = System.nanoTime();
     fence(roster);
     mirror.finish();
-    desk.set(move.to(), seal(move), "1");
     source.requireSameLayout();
     target.requireSameLayout();
     long flipped = desk.change(rules -> rules.flip(own(rules)));
@@ -70,17 +71,25 @@ final class Transfer {
 
   /** Flips without copying anything. */
   void switchOver() {
+    if (!isSealed(desk, move, move.to())) {
+      progress.notes.add(
+          "'" + move.to() + "' has lost data since the move, so the old keys may be gone.");
+    }
     progress.begin("waiting for the nodes");
     Roster roster = new Roster(desk, move);
     roster.requireAllNodes();
     chase(() -> {}, roster);
     fence(roster);
-    desk.set(move.to(), seal(move), "1");
     spread(desk.change(rules -> rules.flip(own(rules))));
   }
 
-  /** Names a field beside the target's rules that nobody writes back, so it shows a loss there. */
-  static String seal(Move move) {
+  /** Returns whether an origin has kept its data since the keys were last copied. */
+  static boolean isSealed(Desk desk, Move move, String origin) {
+    return desk.fields(origin).stream().allMatch(fields -> fields.containsKey(seal(move)));
+  }
+
+  /** Names a field beside the rules that nobody writes back, so that its absence shows a loss. */
+  private static String seal(Move move) {
     return "holds:" + move.id();
   }
 

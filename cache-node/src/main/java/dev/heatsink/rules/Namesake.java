@@ -6,6 +6,7 @@ import dev.heatsink.core.link.Loop;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sees that a named origin is the server that other nodes mean by that name. Addresses cannot tell,
@@ -29,8 +30,10 @@ final class Namesake {
   private final String field;
   private CompletableFuture<?> check = completedFuture(true);
   private String identity = UUID.randomUUID().toString();
+  private CompletableFuture<?> asking = completedFuture(true);
+  private boolean identified;
   private Standing standing = Standing.UNSURE;
-  private String rival = "";
+  private @Nullable String rival;
   private long rivalSince;
   private long checkedAt;
 
@@ -49,9 +52,12 @@ final class Namesake {
   CompletableFuture<?> check() {
     if (check.isDone() && loop.now() - checkedAt >= PERIOD_NANOS) {
       checkedAt = loop.now();
+      if (asking.isDone()) { // which also gives the identity back to an origin that has lost it
+        asking = own.getOrSet(IDENTITY, identity).thenAccept(this::identify);
+      }
+      // The name stays taken while its server is down, so only the first answer is waited for.
       check =
-          own.getOrSet(IDENTITY, identity) // which gives it back to an origin that has lost it
-              .thenApply(found -> identity = found)
+          (identified ? completedFuture(true) : asking)
               .thenCompose(known -> arbiter.get(field))
               .thenCompose(this::judge)
               .handle((done, failure) -> failure == null || giveBenefitOfDoubt());
@@ -59,24 +65,33 @@ final class Namesake {
     return check;
   }
 
+  private void identify(String found) {
+    identity = found;
+    identified = true;
+  }
+
   private CompletableFuture<?> judge(String held) {
-    boolean foreign = !held.isEmpty() && !held.startsWith(identity + " ");
-    if (foreign && !held.equals(rival)) {
-      standing = rival.isEmpty() ? Standing.UNSURE : Standing.OTHER;
+    boolean foreign = held.isEmpty() ? rival != null : !held.startsWith(identity + " ");
+    // After a stall of the default origin, the rival has had no chance to beat.
+    if (foreign && (!held.equals(rival) || loop.tick() - checkedAt > PERIOD_NANOS)) {
+      standing = rival == null ? Standing.UNSURE : Standing.OTHER;
       rival = held;
       rivalSince = loop.tick();
     }
     if (foreign && checkedAt - rivalSince < RuleKeeper.LEASE_NANOS) {
       return completedFuture(true);
     }
-    rival = "";
+    rival = null;
     standing = Standing.SAME;
     return arbiter.set(field, identity + " " + Long.toHexString(checkedAt));
   }
 
-  // An origin's keys must not depend on the default origin being up.
+  // An origin's keys must not depend on the default origin being up. A rival cannot beat meanwhile.
   private boolean giveBenefitOfDoubt() {
-    standing = rival.isEmpty() ? Standing.SAME : Standing.OTHER;
+    rivalSince = loop.tick();
+    if (identified) {
+      standing = rival == null ? Standing.SAME : Standing.OTHER;
+    }
     return true;
   }
 }

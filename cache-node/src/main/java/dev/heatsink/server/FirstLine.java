@@ -20,7 +20,7 @@ final class FirstLine extends ByteToMessageDecoder {
   /** No limit counts what waits here, so a longer line is judged by its start. */
   private static final int MOST_BYTES = 1024;
 
-  private static final Pattern LONG_HTTP = Pattern.compile("\\S++ /\\S*+(?: \\S*+\r?)?");
+  private static final Pattern LONG_HTTP = Pattern.compile("\\S++ /\\S*+(?: \\S{0,8}\r?)?");
 
   private boolean refused;
 

@@ -44,6 +44,8 @@ class BrowserIntegrationTest {
   @Test
   void inlineCommandsStillWork() {
     RawClient client = front.connect();
+    client.sendRaw("SET /path " + "x".repeat(10_000) + "\r\n");
+    assertThat(client.read()).isEqualTo(OK);
 
     client.sendRaw("SET version HTTP/1.1\r\nGET version\n");
 

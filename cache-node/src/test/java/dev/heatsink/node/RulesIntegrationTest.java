@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
 /** What becomes of moved keys when an origin loses data, or a node is set up wrongly. */
@@ -30,6 +31,7 @@ class RulesIntegrationTest {
       assertThat(two.carryOut("action=back")).contains("'big' has lost data");
       assertThat(two.carryOut("action=revert")).contains("--force");
       assertThat(two.carryOut("action=revert&force=true")).isNull();
+      assertThat(two.carryOut("action=revert&force=true")).as("a repeat does not undo it").isNull();
 
       assertThat(call(client, "GET t:1")).isEqualTo(bulk("precious"));
       assertThat(two.carryOut("action=finish")).isNull();
@@ -49,6 +51,10 @@ class RulesIntegrationTest {
       assertThat(call(client, "GET u:1")).isEqualTo(NIL);
       assertThat(rules(mistaken).getString("problem")).contains("'big'");
       run(two.front.connect(), "SET t:1 whole");
+
+      two.big.kill();
+      Wire.keepReading(Duration.ofSeconds(3), client, "GET u:1"); // longer than a lease
+      assertThat(call(client, "SET t:1 split")).contains("other nodes mean another server");
     }
   }
 

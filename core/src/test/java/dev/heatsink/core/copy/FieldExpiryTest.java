@@ -13,6 +13,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -27,6 +28,11 @@ class FieldExpiryTest {
           Copies.Tracking.KEYS_AND_FIELDS,
           new Copies.Policy(
               new CopyBudget(loop, 100_000), new Staleness(Map.of()), new CopyPause()));
+
+  @AfterEach
+  void disconnect() {
+    channel.finishAndReleaseAll();
+  }
 
   @ParameterizedTest
   @CsvSource({
