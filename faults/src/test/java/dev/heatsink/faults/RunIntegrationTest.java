@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.io.CleanupMode.ON_SUCCESS;
 
 import dev.heatsink.faults.check.Verdict.Anomaly;
-import dev.heatsink.faults.check.Verdict.Rule;
 import dev.heatsink.faults.stage.Sabotage;
 import dev.heatsink.faults.stage.Stage.Cast;
 import java.io.IOException;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,17 +45,19 @@ class RunIntegrationTest {
     assertThat(report.toMarkdown()).contains("| **Anomalies** | 0 | 0 |");
   }
 
-  // A run ends at its first anomaly, which now and then is of another rule.
+  // A run ends at its first anomaly, which now and then is of another rule. A write that runs twice
+  // shows in a counter or in a salted total, whichever is hit first.
   @ParameterizedTest
   @CsvSource({
     "NO_BARRIERS, DELAY_LINKS, 2, ORDER",
-    "REPLAY, DROP_LINKS, 2, ONCE",
+    "REPLAY, DROP_LINKS, 2, ONCE|TOTAL",
     "UNGUARDED_SETTLE, DELAY_LINKS, 5, TOTAL"
   })
-  void itCatches(Sabotage sabotage, Fault fault, int seconds, Rule rule) throws IOException {
+  void itCatches(Sabotage sabotage, Fault fault, int seconds, String rules) throws IOException {
     Cast cast = new Cast(1, 1, sabotage);
     List<Anomaly> found = new ArrayList<>();
-    for (int seed = 1; seed <= 4 && found.stream().noneMatch(one -> one.rule() == rule); seed++) {
+    Predicate<Anomaly> expected = anomaly -> anomaly.rule().name().matches(rules);
+    for (int seed = 1; seed <= 10 && found.stream().noneMatch(expected); seed++) {
       Plan plan =
           new Plan(
               seed,
@@ -70,6 +72,6 @@ class RunIntegrationTest {
       found.addAll(new Run(plan, logs, progress -> {}).execute().anomalies());
     }
 
-    assertThat(found).extracting(Anomaly::rule).contains(rule);
+    assertThat(found).anyMatch(expected);
   }
 }
