@@ -1,7 +1,5 @@
 package dev.heatsink.admin;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Counters;
 import dev.heatsink.core.resp.Key;
@@ -139,9 +137,7 @@ final class Recorder {
             ? List.of()
             : List.of(
                 "refuses %d requests a second: %s"
-                    .formatted(
-                        Math.max(1, Math.round(refused / seconds)),
-                        KeyText.of(why.getBytes(ISO_8859_1))));
+                    .formatted(Math.max(1, Math.round(refused / seconds)), KeyText.of(why)));
   }
 
   private void recordCounts() {

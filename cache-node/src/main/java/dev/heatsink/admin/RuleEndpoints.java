@@ -2,12 +2,10 @@ package dev.heatsink.admin;
 
 import static dev.heatsink.admin.Routes.Kind.ORDER;
 import static dev.heatsink.admin.Routes.Kind.PRIVATE;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.move.Moves;
 import dev.heatsink.move.Order;
-import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.rules.Enrolment;
 import dev.heatsink.rules.Move;
 import dev.heatsink.rules.Rule;
@@ -46,8 +44,7 @@ final class RuleEndpoints {
     Future<Map<String, String>> fields =
         keeper.rules().moves().isEmpty()
             ? Future.succeededFuture(Map.of())
-            : Future.fromCompletionStage(
-                keeper.copies(NamedOrigin.DEFAULT).get(0).fields(), Vertx.currentContext());
+            : Future.fromCompletionStage(keeper.arbiter().fields(), Vertx.currentContext());
     fields
         .timeout(1, TimeUnit.SECONDS)
         .otherwise(Map.of())
@@ -134,7 +131,7 @@ final class RuleEndpoints {
         .put("keys", text(rule.keys()))
         .put("origin", unlessEmpty(rule.origin()))
         .put("group", unlessEmpty(rule.group()))
-        .put("owner", text(rule.owner()));
+        .put("owner", KeyText.of(rule.owner()));
   }
 
   private JsonObject json(Move move, Map<String, String> fields) {
@@ -143,18 +140,14 @@ final class RuleEndpoints {
         .put("from", move.from())
         .put("to", move.to())
         .put("phase", move.phase().name().toLowerCase(Locale.ROOT))
-        .put("lastStrayKey", unlessEmpty(text(moves.lastStrayKey(move))))
+        .put("lastStrayKey", unlessEmpty(KeyText.of(moves.lastStrayKey(move))))
         .mergeIn(moves.describe(move, fields));
   }
 
   private static String text(Span keys) {
     return keys.isPrefix()
-        ? text(keys.from()) + "*"
-        : "[" + text(keys.from()) + ", " + text(keys.until()) + ")";
-  }
-
-  private static String text(String bytes) {
-    return KeyText.of(bytes.getBytes(ISO_8859_1));
+        ? KeyText.of(keys.from()) + "*"
+        : "[" + KeyText.of(keys.from()) + ", " + KeyText.of(keys.until()) + ")";
   }
 
   private static @Nullable String unlessEmpty(String text) {

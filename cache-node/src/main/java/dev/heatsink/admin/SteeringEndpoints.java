@@ -82,7 +82,7 @@ final class SteeringEndpoints {
     exchange.report(
         "The override was not cleared",
         helm.clear(subject, here)
-            .thenApply(cleared -> new JsonObject().put("cleared", text(subject.name()))));
+            .thenApply(cleared -> new JsonObject().put("cleared", KeyText.of(subject.name()))));
   }
 
   private static Consumer<Exchange> checked(Consumer<Exchange> handler) {
@@ -123,22 +123,19 @@ final class SteeringEndpoints {
     return signed(
         rule.order(),
         new JsonObject()
-            .put("prefix", text(rule.order().subject().name()))
+            .put("prefix", KeyText.of(rule.order().subject().name()))
             .put("mode", rule.mode().toString())
             .put("source", rule.own() ? "node" : "directory"));
   }
 
   private static JsonObject describePin(Order pin) {
     return signed(
-        pin, new JsonObject().put("key", text(pin.subject().name())).put("pinned", pin.pinned()));
+        pin,
+        new JsonObject().put("key", KeyText.of(pin.subject().name())).put("pinned", pin.pinned()));
   }
 
   private static JsonObject signed(Order order, JsonObject json) {
-    return json.put("setBy", text(order.setBy()))
+    return json.put("setBy", KeyText.of(order.setBy()))
         .put("expiresAt", order.expiresAt() == Order.NEVER ? null : order.expiresAt());
-  }
-
-  private static String text(String bytes) {
-    return KeyText.of(bytes.getBytes(ISO_8859_1));
   }
 }

@@ -1,7 +1,5 @@
 package dev.heatsink.admin;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.steer.Course;
 import dev.heatsink.steer.Mode;
@@ -38,7 +36,7 @@ record Verdict(String treatment, String why) {
   }
 
   private static String author(Order order) {
-    return KeyText.of(order.setBy().getBytes(ISO_8859_1));
+    return KeyText.of(order.setBy());
   }
 
   private static Verdict byHeat(HotKey key, NodeStatus node) {

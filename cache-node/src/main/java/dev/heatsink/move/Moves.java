@@ -93,10 +93,7 @@ public final class Moves implements AutoCloseable {
       JsonObject progress = attempt.progress.json().put("at", System.currentTimeMillis());
       shared = progress.getBoolean("over");
       if (move.mover().isEmpty() || move.mover().equals(attempt.id)) {
-        desk.keeper()
-            .copies(NamedOrigin.DEFAULT)
-            .get(0)
-            .set(progressField(move), progress.encode());
+        desk.keeper().arbiter().set(progressField(move), progress.encode());
       }
     }
   }

@@ -103,7 +103,7 @@ final class Strays {
   private void share(Move move) {
     Long count = counts.get(field(move));
     if (count != null && !count.equals(stored.put(field(move), count))) {
-      keeper.copies(NamedOrigin.DEFAULT).get(0).set(field(move), count.toString());
+      keeper.arbiter().set(field(move), count.toString());
     }
   }
 

@@ -76,9 +76,7 @@ public final class RuleKeeper {
             RuleCopy.of(origin, courier).forEach(copy -> sentries.add(new Sentry(this, copy))));
     names()
         .skip(1)
-        .forEach(
-            name ->
-                namesakes.put(name, new Namesake(loop, copies(name).get(0), sentries.get(0).copy)));
+        .forEach(name -> namesakes.put(name, new Namesake(loop, copies(name).get(0), arbiter())));
   }
 
   public void tick() {
@@ -124,6 +122,11 @@ public final class RuleKeeper {
   public @Nullable String problem(String origin) {
     Ruling.Lease lease = lease(origin);
     return loop.tick() < lease.until() || lease.problem() == null ? null : describe(origin, lease);
+  }
+
+  /** Returns the copy that changes are made to first, and beside which moves report. */
+  public RuleCopy arbiter() {
+    return sentries.get(0).copy;
   }
 
   /** Returns the copies that an origin has. */

@@ -8,10 +8,10 @@ import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisServer;
+import dev.heatsink.testkit.Signals;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -77,10 +77,10 @@ class MoveIntegrationTest {
             () -> {
               CompletableFuture<Result> moving = inBackground(0, "--to", "big");
               awaitRules(1, "(counting|catching up):");
-              signal("STOP", nodes.get(2));
+              Signals.freeze(nodes.get(2).process);
               return moving.join();
             });
-    signal("CONT", nodes.get(2));
+    Signals.thaw(nodes.get(2).process);
 
     assertThat(moved.text).contains(nodes.get(2).address() + " did not confirm the fence");
     checkBooks(big.port());
@@ -159,16 +159,6 @@ class MoveIntegrationTest {
         writers.get(0).longestWaitMillis.get(),
         neighbours.longestWaitMillis.get());
     return result;
-  }
-
-  private static void signal(String name, NodeProcess node) {
-    try {
-      Process kill =
-          new ProcessBuilder("sh", "-c", "kill -" + name + " " + node.process.pid()).start();
-      assertThat(kill.onExit().join().exitValue()).isZero();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 
   private static void awaitWrites(List<Writer> some) {
