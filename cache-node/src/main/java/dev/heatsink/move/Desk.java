@@ -23,7 +23,7 @@ public record Desk(Loop admin, RuleKeeper keeper, Keeper salts, Housekeeping dir
 
   /** Returns the latest rules. */
   Rules rules() {
-    change(same -> same);
+    Waiting.patientlyOn(admin, () -> keeper.change(same -> same));
     return keeper.map().rules();
   }
 
@@ -44,19 +44,21 @@ public record Desk(Loop admin, RuleKeeper keeper, Keeper salts, Housekeeping dir
 
   /** Returns the fields of each of an origin's copies. */
   List<Map<String, String>> fields(String origin) {
-    return copies(origin).stream().map(copy -> Waiting.on(admin, copy::fields)).toList();
+    return copies(origin).stream().map(copy -> Waiting.patientlyOn(admin, copy::fields)).toList();
   }
 
   void set(String origin, String field, String value) {
     copies(origin)
-        .forEach(copy -> Waiting.on(admin, () -> copy.set(field, value).thenApply(done -> true)));
+        .forEach(
+            copy ->
+                Waiting.patientlyOn(admin, () -> copy.set(field, value).thenApply(done -> true)));
   }
 
   void remove(String origin, Predicate<String> fields) {
     for (RuleCopy copy : copies(origin)) {
       for (String field :
-          Waiting.on(admin, copy::fields).keySet().stream().filter(fields).toList()) {
-        Waiting.on(admin, () -> copy.remove(field).thenApply(done -> true));
+          Waiting.patientlyOn(admin, copy::fields).keySet().stream().filter(fields).toList()) {
+        Waiting.patientlyOn(admin, () -> copy.remove(field).thenApply(done -> true));
       }
     }
   }
@@ -66,7 +68,7 @@ public record Desk(Loop admin, RuleKeeper keeper, Keeper salts, Housekeeping dir
   }
 
   List<Census.Entry> census() {
-    return Waiting.on(admin, () -> Census.take(directory));
+    return Waiting.patientlyOn(admin, () -> Census.take(directory));
   }
 
   private List<RuleCopy> copies(String origin) {

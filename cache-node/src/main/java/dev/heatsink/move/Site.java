@@ -51,7 +51,7 @@ final class Site implements AutoCloseable {
       for (Address primary : layout.primaries()) {
         links.put(
             primary,
-            Waiting.on(
+            Waiting.patientlyOn(
                 loop, () -> dialer.dial(primary, own).thenApply(made -> watched(made.link()))));
       }
       onAll("CLIENT", "SETNAME", linkName);

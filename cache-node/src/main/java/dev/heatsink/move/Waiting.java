@@ -1,5 +1,6 @@
 package dev.heatsink.move;
 
+import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.rules.RuleException;
 import dev.heatsink.rules.RuleKeeper;
@@ -12,13 +13,29 @@ import java.util.function.Supplier;
 /** How the mover's thread waits. Every failure becomes a {@link RuleException}. */
 final class Waiting {
   private static final long LONGEST_SECONDS = 60;
+  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private Waiting() {}
 
   /** Starts work on a loop, and returns its result. */
   static <T> T on(Loop loop, Supplier<CompletableFuture<T>> work) {
-    return forResult(
-        CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, loop.executor()));
+    return forResult(start(loop, work));
+  }
+
+  /**
+   * As {@link #on}, for work that may be repeated. An origin that has just come back is still taken
+   * for unreachable, so only a failure that outlasts the dialer's pause counts.
+   */
+  static <T> T patientlyOn(Loop loop, Supplier<CompletableFuture<T>> work) {
+    long deadline = System.nanoTime() + Dialer.LONGEST_PAUSE.toNanos();
+    while (true) {
+      boolean last = System.nanoTime() - deadline >= 0;
+      CompletableFuture<T> attempt = start(loop, work);
+      if (last || forResult(attempt.handle((result, failure) -> failure == null))) {
+        return forResult(attempt);
+      }
+      forNanos(RETRY_NANOS);
+    }
   }
 
   static <T> T forResult(CompletableFuture<T> work) {
@@ -40,6 +57,10 @@ final class Waiting {
     } catch (InterruptedException stopped) {
       throw stopped();
     }
+  }
+
+  private static <T> CompletableFuture<T> start(Loop loop, Supplier<CompletableFuture<T>> work) {
+    return CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, loop.executor());
   }
 
   private static RuleException stopped() {

@@ -39,6 +39,21 @@ class RulesIntegrationTest {
   }
 
   @Test
+  void anOrderThatFollowsAnOutageDoesNotFailWithIt() {
+    try (TwoOrigins two = new TwoOrigins()) {
+      RawClient client = two.front.connect();
+      run(client, "SET t:1 precious");
+      assertThat(two.carryOut("action=move&to=big")).isNull();
+      two.big.kill();
+      Wire.keepReading(Duration.ofSeconds(2), client, "GET u:1"); // the pauses between dials grow
+      assertThat(two.carryOut("action=finish")).contains("connection refused");
+
+      two.big.restart();
+      assertThat(two.carryOut("action=finish")).contains("'big' has lost data");
+    }
+  }
+
+  @Test
   void aNodeThatMeansAnotherServerByTheSameNameRefusesItsKeys() {
     try (TwoOrigins two = new TwoOrigins();
         RedisServer wrong = RedisServer.start()) {

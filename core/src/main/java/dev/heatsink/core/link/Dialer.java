@@ -32,8 +32,11 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // nobody waits for a close
 public final class Dialer implements AutoCloseable {
+  /** For this long after a server is back, a call may still fail with its last outage. */
+  public static final Duration LONGEST_PAUSE = Duration.ofSeconds(1);
+
   private static final Delay BACK_OFF =
-      Delay.equalJitter(Duration.ofMillis(10), Duration.ofSeconds(1), 10, TimeUnit.MILLISECONDS);
+      Delay.equalJitter(Duration.ofMillis(10), LONGEST_PAUSE, 10, TimeUnit.MILLISECONDS);
 
   /** Finds a dead origin behind a link that may rightly be silent, such as a subscriber's. */
   private static final SocketOptions.KeepAliveOptions KEEP_ALIVE =
