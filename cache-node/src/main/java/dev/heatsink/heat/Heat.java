@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -35,9 +34,6 @@ import org.jspecify.annotations.Nullable;
 public final class Heat {
   /** How often {@link #refresh} should run. */
   public static final Duration PERIOD = Duration.ofMillis(100);
-
-  private static final int SAMPLES_PER_PERIOD = 1000;
-  private static final int MAX_STRIDE = 256;
 
   /** A few such requests can make a key hot by bytes, so none may be missed. */
   private static final int ALWAYS_COUNTED_BYTES = 32 << 10;
@@ -59,15 +55,14 @@ public final class Heat {
   private final CopyBudget budget;
   private final HeavyHitters hitters = HeavyHitters.builder().build();
   private final WorkMeter meter = new WorkMeter();
-  private final SplittableRandom random = new SplittableRandom();
+  private final Stride stride = new Stride();
+  private final HugeKeys hugeKeys = new HugeKeys();
   private final RecentHits recent = new RecentHits();
   private final Primaries primaries;
   private final Sources sources;
   private final Latencies readLatencies = new Latencies();
   private final Latencies writeLatencies = new Latencies();
   private final Map<Object, Sdk> sdks = new HashMap<>();
-  private int stride = 1;
-  private int untilSample;
 
   // Of the sample at hand.
   private final Key probe = Key.probe();
@@ -87,15 +82,7 @@ public final class Heat {
     if (replyBytes >= ALWAYS_COUNTED_BYTES) {
       return 1;
     }
-    return isSampleDue() ? stride : 0;
-  }
-
-  private boolean isSampleDue() {
-    if (--untilSample > 0) {
-      return false;
-    }
-    untilSample = 1 + random.nextInt(2 * stride - 1);
-    return true;
+    return stride.next();
   }
 
   /**
@@ -111,37 +98,54 @@ public final class Heat {
       return;
     }
     double seconds = nanos / 1e9;
+    boolean timed = spec.route() != Route.BLOCKING;
+    if (timed) {
+      (spec.writes() ? writeLatencies : readLatencies).add(seconds, weight);
+    }
+    double bytesPerKey = ((double) command.size() + replyBytes) / keyCount;
     // A reply that is large only for its many keys was not sampled, so its keys are.
     boolean thinned =
         replyBytes >= ALWAYS_COUNTED_BYTES && replyBytes / keyCount < ALWAYS_COUNTED_BYTES;
-    long keyWeight = thinned ? (long) weight * stride : weight;
-    sample.reads = spec.writes() ? 0 : keyWeight;
-    sample.writes = keyWeight - sample.reads;
-    sample.bytes = ((long) command.size() + replyBytes) * keyWeight / keyCount;
-    sample.timed = spec.route() == Route.BLOCKING ? 0 : keyWeight;
-    sample.seconds = seconds * (double) sample.timed;
-    if (sample.timed > 0) {
-      (spec.writes() ? writeLatencies : readLatencies).add(seconds, weight);
-    }
     spec.forEachKey(
         command,
         (same, argument) -> {
-          if (!thinned || isSampleDue()) {
-            recordKey(command, argument, spec, caller);
+          long keyWeight = thinned ? stride.next() : weight;
+          if (keyWeight > 0) {
+            sample.reads = spec.writes() ? 0 : keyWeight;
+            sample.writes = keyWeight - sample.reads;
+            sample.bytes = (long) (bytesPerKey * (double) keyWeight);
+            sample.timed = timed ? keyWeight : 0;
+            sample.seconds = seconds * (double) sample.timed;
+            recordKey(command, argument, spec, caller, bytesPerKey >= HugeKeys.LEAST_BYTES);
           }
         });
     recent.countSampled((long) weight * keyCount);
   }
 
-  private void recordKey(Command command, int argument, Spec spec, Caller caller) {
+  private void recordKey(Command command, int argument, Spec spec, Caller caller, boolean huge) {
+    stride.spend();
     byte[] name = listedPart(command, argument);
     Key key = probe.pointAt(name, 0, name.length);
     int slot = HashSlot.of(command, argument);
+    noteSize(key, huge);
     meter.add(slot, sample.reads + sample.writes, sample.bytes);
     if (!warmth.isBypassed(key)) {
       hitters.record(key.hash(), name, sample.reads, sample.writes, sample.bytes, loop.now());
       sources.add(key, name, spec, caller, primaries.of(key, slot), sample);
     }
+  }
+
+  // Reads on a link of their own are counted nowhere else, and a warm key is better copied.
+  private void noteSize(Key key, boolean huge) {
+    if (huge && !budget.isCopied(key) && !warmth.countRead(key, 1)) {
+      hugeKeys.add(key, loop.now());
+    } else {
+      hugeKeys.remove(key);
+    }
+  }
+
+  public HugeKeys hugeKeys() {
+    return hugeKeys;
   }
 
   /** Notes what the SDK on a connection has last said of itself. */
@@ -155,13 +159,13 @@ public final class Heat {
 
   /** Fits the sampling to the load, and the pins to the heat. */
   public void refresh() {
-    long fitting = recent.sampledThisPeriod() / SAMPLES_PER_PERIOD;
-    stride = (int) Math.max(1, Math.min(MAX_STRIDE, fitting));
+    stride.fitTo(recent.sampledThisPeriod());
     List<HeavyHitter> top = hitters.top(loop.tick());
     Set<Key> hotByHits = hotByHits().keySet();
     pin(top, hotByHits);
     follow(top, hotByHits);
     sources.age(loop.now());
+    hugeKeys.age(loop.now());
     recent.rotate();
   }
 

@@ -220,7 +220,7 @@ public final class Origin {
   }
 
   static boolean isIdle(Link link, Loop loop) {
-    return link.answered() == link.enqueued() && loop.now() - link.heardAt() > IDLE_NANOS;
+    return link.isIdle() && loop.now() - link.heardAt() > IDLE_NANOS;
   }
 
   private boolean closeIfIdle(Link link) {

@@ -13,10 +13,14 @@ import io.netty.channel.ChannelOption;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.util.NetUtil;
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Future;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,11 @@ public final class Connection {
   private static final int CHUNK_BYTES = 64 << 10;
   private static final long IDLE_CHECK_MILLIS = 2;
 
+  /** One thread, so that huge arrays are made no faster than the loops can count them. */
+  private static final Executor GROWER =
+      new ThreadPoolExecutor(
+          0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DefaultThreadFactory("heatsink-grower", true));
+
   private final Channel channel;
   private final Events events;
   private final Inbox inbox = new Inbox();
@@ -46,7 +55,10 @@ public final class Connection {
   private @Nullable ByteBuf chunk;
   private int lastChunkBytes;
   private long heldBytes;
+  private boolean unsent;
   private boolean sendScheduled;
+  private boolean relaying;
+  private boolean growing;
   private boolean open = true;
   private boolean dropped;
   private boolean released;
@@ -88,14 +100,33 @@ public final class Connection {
   }
 
   /**
+   * Writes a piece of a reply, without copying it if it can. Until the last piece, whatever is
+   * written to {@link #out} waits, and is lost if the connection closes.
+   */
+  public void relay(ByteBuf piece, boolean last) {
+    queueChunk();
+    relaying = !last;
+    if (open) {
+      // A small part of a buffer would keep all of it from the pool, uncounted.
+      ByteBuf whole = piece.unwrap();
+      boolean worthKeeping =
+          piece.isDirect() && whole != null && piece.readableBytes() >= whole.capacity() / 4;
+      ByteBuf sent = worthKeeping ? piece.retain() : allocate(piece.readableBytes()).writeBytes(piece);
+      context.write(sent, context.voidPromise());
+      unsent = true;
+    }
+  }
+
+  /**
    * Sends what has been written to {@link #out}, once the loop has served all its ready sockets.
    * Sends that follow one another cost less than sends between other work.
    */
   public void flush() {
-    if (chunk == null) {
+    queueChunk();
+    if (!unsent) {
       return;
     }
-    queueChunk();
+    unsent = false;
     if (unreadBytes() >= CHUNK_BYTES) { // too much to hold for that saving
       context.flush();
     } else if (!sendScheduled) {
@@ -140,8 +171,9 @@ public final class Connection {
 
   /** Stops or resumes reading from the socket. */
   public void setReading(boolean reading) {
-    if (channel.config().isAutoRead() != reading) {
-      channel.config().setAutoRead(reading);
+    boolean wanted = reading && !growing;
+    if (channel.config().isAutoRead() != wanted) {
+      channel.config().setAutoRead(wanted);
     }
   }
 
@@ -217,6 +249,24 @@ public final class Connection {
     context.close();
   }
 
+  private void growInbox() {
+    growing = true;
+    setReading(false);
+    inbox
+        .growOn(GROWER, context.executor())
+        .whenCompleteAsync(
+            (grown, failure) -> {
+              growing = false;
+              if (failure == null) {
+                setReading(true);
+                events.drained();
+              } else {
+                fail(failure);
+              }
+            },
+            context.executor());
+  }
+
   private void send() {
     sendScheduled = false;
     context.flush();
@@ -224,23 +274,31 @@ public final class Connection {
 
   private ByteBuf nextChunk() {
     queueChunk();
+    if (chunk != null) { // it waits for a relay to end
+      return chunk;
+    }
     if (!open) {
       return Unpooled.buffer(); // for late replies: nobody would release a pooled one
     }
     int expected = MIN_CHUNK_BYTES + Math.min(lastChunkBytes + lastChunkBytes / 4, 2 * CHUNK_BYTES);
-    chunk = PooledByteBufAllocator.DEFAULT.ioBuffer(expected);
+    chunk = allocate(expected);
     return chunk;
+  }
+
+  private static ByteBuf allocate(int bytes) {
+    return PooledByteBufAllocator.DEFAULT.ioBuffer(bytes);
   }
 
   private void queueChunk() {
     ByteBuf full = chunk;
-    if (full == null) {
+    if (full == null || (relaying && open)) {
       return;
     }
     chunk = null;
     lastChunkBytes = full.writerIndex();
     if (open) {
       context.write(full, context.voidPromise());
+      unsent = true;
     } else {
       full.release();
     }
@@ -270,6 +328,9 @@ public final class Connection {
     public void channelReadComplete(ChannelHandlerContext context) {
       if (connection.open) {
         handler.onInput();
+      }
+      if (connection.open && connection.inbox.outgrowsLoop() && context.channel().config().isAutoRead()) {
+        connection.growInbox();
       }
     }
 

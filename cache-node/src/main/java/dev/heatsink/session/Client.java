@@ -26,6 +26,16 @@ interface Client {
     answered(start, spec, reply.size());
   }
 
+  /** Returns whether a reply's pieces can go straight to its socket. */
+  default boolean takesPieces() {
+    return false;
+  }
+
+  /** Writes a piece of the oldest request's reply. If the rest never comes, it must be closed. */
+  default void relay(ByteBuf piece, boolean last) {
+    out().writeBytes(piece);
+  }
+
   /** Has the requests from {@code start} on submitted again. None of them has had any effect. */
   void rewindTo(long start);
 

@@ -6,6 +6,7 @@ import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.heat.HugeKeys;
 import dev.heatsink.origin.Lease;
 import dev.heatsink.origin.Origin;
 import dev.heatsink.origin.SharedLink;
@@ -26,6 +27,7 @@ final class Lanes implements Dispatcher {
   private final Origin origin;
   private final Client client;
   private final Login login;
+  private final HugeKeys hugeKeys;
   private @Nullable Sequencer sequencer;
   private @Nullable Congestion congestion;
   private Identity sequencerIdentity = Identity.ANONYMOUS;
@@ -45,6 +47,7 @@ final class Lanes implements Dispatcher {
     this.origin = origin;
     this.client = client;
     this.login = login;
+    hugeKeys = shared.heat().hugeKeys();
   }
 
   @Override
@@ -87,7 +90,8 @@ final class Lanes implements Dispatcher {
         spec.isShared()
             && login.isAdmitted()
             && command.size() <= MOST_SHARED_BYTES
-            && (own == null || !own.claimsNext());
+            && (own == null || !own.claimsNext())
+            && !(hugeKeys.isNamedBy(command) && !spec.writes());
     boolean taken = shareable ? share(command, spec, start) : sendAlone(command, spec, start);
     hasWritten |= taken && spec.mayWrite();
     return taken;

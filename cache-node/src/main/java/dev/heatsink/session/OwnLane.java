@@ -3,7 +3,7 @@ package dev.heatsink.session;
 import dev.heatsink.command.Route;
 import dev.heatsink.command.Spec;
 import dev.heatsink.core.link.Link;
-import dev.heatsink.core.link.Receiver;
+import dev.heatsink.core.link.Relay;
 import dev.heatsink.core.link.Watcher;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
@@ -11,6 +11,7 @@ import dev.heatsink.core.resp.Resp;
 import dev.heatsink.origin.Lease;
 import dev.heatsink.origin.Origin;
 import dev.heatsink.session.Amendments.Amendment;
+import io.netty.buffer.ByteBuf;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * the client's protocol, so replies pass unchanged. It goes back to the pool once it is idle and
  * clean; a <em>tunnel</em>, which no longer reads replies at all, never does.
  */
-final class OwnLane implements Receiver, Watcher {
+final class OwnLane implements Relay, Watcher {
   /** Changing lanes costs a round trip, so a few shareable commands may as well follow here. */
   private static final int MOST_FOLLOWERS = 64;
 
@@ -53,6 +54,7 @@ final class OwnLane implements Receiver, Watcher {
   private boolean kept;
   private boolean tunnel;
   private boolean outputEnded;
+  private boolean amidReply;
   private boolean over;
 
   OwnLane(Sessions shared, Origin origin, Client client, Login login, Lease lease) {
@@ -86,7 +88,7 @@ final class OwnLane implements Receiver, Watcher {
     if (!tunnel) {
       if (exclusive
           || outputEnded
-          || ((alone || Amendments.concern(spec)) && link.answered() < link.enqueued())) {
+          || ((alone || Amendments.concern(spec)) && !link.isIdle())) {
         return false;
       }
       // Queued, a login would take effect somewhere inside EXEC's reply.
@@ -163,7 +165,7 @@ final class OwnLane implements Receiver, Watcher {
   /** Keeps the origin's idle timeout from closing the link of a client that is busy elsewhere. */
   void keepAlive() {
     boolean quiet = shared.loop().now() - link.heardAt() > KEEP_ALIVE_NANOS;
-    if (quiet && link.answered() == link.enqueued()) {
+    if (quiet && link.isIdle()) {
       link.send(Resp.command("PING"), NOBODY);
     }
   }
@@ -216,10 +218,31 @@ final class OwnLane implements Receiver, Watcher {
     }
   }
 
+  @Override
+  public boolean takesPieces() {
+    Pending request = pending.getFirst();
+    return request.spec.isShared() && request.amendment == null && login.isAdmitted() && client.takesPieces();
+  }
+
+  @Override
+  public void onPiece(long position, ByteBuf piece, int size, boolean last) {
+    client.relay(piece, last);
+    amidReply = !last;
+    if (last) {
+      Pending request = takeFirst();
+      client.answered(request.start, request.spec, size);
+    }
+  }
+
   private void finish(Reply reply) {
+    Pending request = takeFirst();
+    client.answer(request.start, request.spec, reply);
+  }
+
+  private Pending takeFirst() {
     Pending request = pending.removeFirst();
     exclusive &= !pending.isEmpty();
-    client.answer(request.start, request.spec, reply);
+    return request;
   }
 
   @Override
@@ -230,7 +253,7 @@ final class OwnLane implements Receiver, Watcher {
     link.watch(this);
     client.resume();
     boolean clean = !kept && !tunnel && !outputEnded && !transaction.isOpen();
-    if (!over && clean && login.isAdmitted() && link.answered() == link.enqueued()) {
+    if (!over && clean && login.isAdmitted() && link.isIdle()) {
       over = true;
       origin.giveBack(lease, login.identity());
     }
@@ -242,6 +265,9 @@ final class OwnLane implements Receiver, Watcher {
       return;
     }
     over = true;
+    if (amidReply) { // an error would be taken for the rest of the value
+      client.close();
+    }
     boolean stateLost = (outputEnded ? !pending.isEmpty() : kept) || tunnel || transaction.isOpen();
     while (!pending.isEmpty() && !outputEnded) {
       Pending request = pending.removeFirst();
@@ -258,7 +284,12 @@ final class OwnLane implements Receiver, Watcher {
   private void send(Command command, Pending request) {
     Spec spec = request.spec;
     Route route = spec.route();
-    command.writeTo(link.enqueue(this));
+    ByteBuf huge = command.lastingFrame();
+    if (huge == null) {
+      command.writeTo(link.enqueue(this));
+    } else {
+      link.sendInSlices(huge, this);
+    }
     pending.add(request);
     followers = route.isShared() && !transaction.isQueueing() ? followers + 1 : 0;
     kept |= route == Route.KEEP;

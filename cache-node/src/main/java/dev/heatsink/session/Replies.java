@@ -4,6 +4,7 @@ import dev.heatsink.core.combine.Caller;
 import dev.heatsink.core.copy.Copy;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.Loop;
+import dev.heatsink.core.link.Relay;
 import dev.heatsink.core.link.Watcher;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
@@ -20,7 +21,7 @@ import java.util.Objects;
  * <p>If a copy turns out to be outdated at its place, that read and all behind it are submitted
  * again. No write is among them, as the sequencer holds writes back.
  */
-final class Replies implements Caller, Watcher {
+final class Replies implements Caller, Relay, Watcher {
   private final Loop loop;
   private final Link link;
   private final Client client;
@@ -28,6 +29,7 @@ final class Replies implements Caller, Watcher {
   private final Patience patience;
   private long abandonedThrough;
   private boolean watching;
+  private boolean amidReply;
   private boolean worthResuming;
 
   Replies(Loop loop, Link link, Client client, Slots slots, Patience patience) {
@@ -89,6 +91,23 @@ final class Replies implements Caller, Watcher {
   }
 
   @Override
+  public boolean takesPieces() {
+    return client.takesPieces();
+  }
+
+  @Override
+  public void onPiece(long position, ByteBuf piece, int size, boolean last) {
+    if (reach(position)) {
+      client.relay(piece, last);
+      amidReply = !last;
+      worthResuming = true;
+      if (last) {
+        finish(size);
+      }
+    }
+  }
+
+  @Override
   public void onInteger(long position, long value) {
     if (reach(position)) {
       ByteBuf out = client.out();
@@ -121,6 +140,9 @@ final class Replies implements Caller, Watcher {
 
   @Override
   public void onLost(Reply error) {
+    if (amidReply) { // an error would be taken for the rest of the value
+      client.close();
+    }
     while (!slots.isEmpty()) {
       error.writeTo(client.out());
       finish(error.size());

@@ -245,6 +245,16 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
   }
 
   @Override
+  public boolean takesPieces() {
+    return true;
+  }
+
+  @Override
+  public void relay(ByteBuf piece, boolean last) {
+    connection.relay(piece, last);
+  }
+
+  @Override
   public boolean speaksResp3() {
     return login.identity().resp3();
   }

@@ -13,6 +13,8 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** Trials of values that take a tenth of the heap, and of how long one client holds up others. */
@@ -53,18 +55,26 @@ final class ValueTrials {
 
   static String valueStalls(Lab lab) {
     String value = Lab.value(LARGE_BYTES);
-    expect(lab.onOrigin("SET", "large", value), OK);
+    int replyBytes = RawClient.bulk(value).length();
+    AtomicInteger names = new AtomicInteger();
+    Supplier<String> readUnderNewName =
+        () -> {
+          expect(lab.onOrigin("RENAME", "new:" + names, "new:" + names.incrementAndGet()), OK);
+          return frame("GET", "new:" + names);
+        };
+    expect(lab.onOrigin("SET", "new:0", value), OK);
     return compare(
         lab,
-        new Nuisance("a 100 MB SET", frame("SET", "large", value), OK.length()),
-        new Nuisance("a 100 MB GET", frame("GET", "large"), RawClient.bulk(value).length()));
+        new Nuisance("a 100 MB SET", () -> frame("SET", "large", value), OK.length()),
+        new Nuisance("a 100 MB GET", () -> frame("GET", "large"), replyBytes),
+        new Nuisance("that of a key not seen before", readUnderNewName, replyBytes));
   }
 
   static String commandStalls(Lab lab) {
     return compare(
         lab,
-        new Nuisance("a 200 ms command", frame("DEBUG", "SLEEP", "0.2"), OK.length()),
-        new Nuisance("a blocked client", frame("BLPOP", "none", "0.2"), "*-1\r\n".length()));
+        new Nuisance("a 200 ms command", () -> frame("DEBUG", "SLEEP", "0.2"), OK.length()),
+        new Nuisance("a blocked client", () -> frame("BLPOP", "none", "0.2"), "*-1\r\n".length()));
   }
 
   private static String compare(Lab lab, Nuisance... nuisances) {
@@ -81,10 +91,9 @@ final class ValueTrials {
     return finding;
   }
 
-  private record Nuisance(String name, String request, int replyBytes) {
+  private record Nuisance(String name, Supplier<String> request, int replyBytes) {
     long medianStallMillis(int port) {
-      byte[] bytes = request.getBytes(ISO_8859_1);
-      return LongStream.generate(() -> stallMillis(port, bytes))
+      return LongStream.generate(() -> stallMillis(port, request.get().getBytes(ISO_8859_1)))
           .limit(ROUNDS)
           .sorted()
           .toArray()[ROUNDS / 2];

@@ -16,8 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +41,7 @@ public final class Link {
 
   private final Loop loop;
   private final Channel channel;
-  private final long timeoutNanos;
+  private final Silence silence;
   private final long openedAt;
   private final ChannelHandlerContext wire;
   private final Runnable flush = this::flush;
@@ -51,11 +49,11 @@ public final class Link {
   private final Outbox outbox;
   private final ReplyStream replies = new ReplyStream(Inbox.MOST_BYTES);
   private final List<Runnable> closeListeners = new ArrayList<>();
-  private List<Watcher> watchers = new ArrayList<>();
-  private List<Watcher> spareWatchers = new ArrayList<>();
+  private final Watchers watchers = new Watchers();
+  private final Consumer<Watcher> reportProgress = this::reportProgress;
   private Consumer<Reply> pushListener = push -> {};
   private @Nullable Tunnel tunnel;
-  private @Nullable Future<?> silenceCheck;
+  private @Nullable Relay relay;
 
   private Counters.Server server = new Counters.Server();
   private long enqueued;
@@ -78,7 +76,7 @@ public final class Link {
   public Link(Loop loop, Channel channel, Duration timeout) {
     this.loop = loop;
     this.channel = channel;
-    this.timeoutNanos = timeout.toNanos();
+    this.silence = new Silence(loop, timeout, this::silentSince, this::lose);
     this.outbox = new Outbox(channel.alloc());
     this.openedAt = loop.now();
     this.heardAt = openedAt;
@@ -107,6 +105,13 @@ public final class Link {
   public long send(byte[] command, Receiver receiver) {
     enqueue(receiver).writeBytes(command);
     return enqueued;
+  }
+
+  /** Sends a huge frame that will not change, without copying it at once. */
+  public void sendInSlices(ByteBuf frame, Receiver receiver) {
+    enqueue(receiver);
+    flush();
+    Slices.write(frame, wire);
   }
 
   /** Sends a command of the node's own. The future fails with a {@link LinkException}. */
@@ -228,6 +233,11 @@ public final class Link {
     return roundTripNanos;
   }
 
+  /** Returns whether every command has its whole reply. */
+  public boolean isIdle() {
+    return answered == enqueued && relay == null;
+  }
+
   public boolean isOpen() {
     return open;
   }
@@ -250,12 +260,9 @@ public final class Link {
     closeReason = reason;
     outbox.discard();
     channel.close();
-    if (silenceCheck != null) {
-      silenceCheck.cancel(false);
-    }
+    silence.stop();
     List.copyOf(closeListeners).forEach(Runnable::run);
-    Reply error = lossError();
-    takeWatchers().forEach(watcher -> watcher.onLost(error));
+    watchers.tellLoss(lossError());
   }
 
   private Reply lossError() {
@@ -290,9 +297,7 @@ public final class Link {
       outbox.discard();
     } else if (!outbox.isEmpty()) {
       sent = enqueued;
-      if (silenceCheck == null) {
-        checkSilenceIn(timeoutNanos);
-      }
+      silence.expectReply();
       while (!outbox.isEmpty()) {
         wire.write(outbox.take(unanswered, loop.counters(), server), wire.voidPromise());
       }
@@ -300,22 +305,41 @@ public final class Link {
     }
   }
 
-  private void checkSilenceIn(long nanos) {
-    silenceCheck = loop.executor().schedule(this::checkSilence, nanos, TimeUnit.NANOSECONDS);
+  private long silentSince() {
+    if (relay != null) {
+      return heardAt;
+    }
+    if (answered == sent) {
+      return Silence.NOTHING_OWED;
+    }
+    return answered < lastUntimed ? loop.now() : Math.max(heardAt, unanswered.time(answered + 1));
   }
 
-  private void checkSilence() {
-    silenceCheck = null;
-    if (answered == sent) {
-      return;
+  private void receive(ByteBuf bytes) {
+    while (open && bytes.isReadable()) {
+      if (relay != null) {
+        passOn(relay, replies.nextPiece(bytes));
+        continue;
+      }
+      replies.append(bytes);
+      for (Reply reply = replies.next(); open && reply != null; reply = replies.next()) {
+        deliver(reply);
+      }
+      if (open
+          && answered < sent
+          && replies.awaitsLargeString()
+          && unanswered.receiver(answered + 1) instanceof Relay willing
+          && willing.takesPieces()) {
+        relay = willing;
+        countReply(answered + 1);
+        passOn(willing, replies.firstPiece());
+      }
     }
-    long silentSince = Math.max(heardAt, unanswered.time(answered + 1));
-    long left = answered < lastUntimed ? timeoutNanos : silentSince + timeoutNanos - loop.tick();
-    if (left > 0) {
-      checkSilenceIn(left);
-    } else {
-      lose("no reply for " + TimeUnit.NANOSECONDS.toMillis(timeoutNanos) + " ms");
-    }
+  }
+
+  private void passOn(Relay taker, ByteBuf piece) {
+    relay = replies.owesPieces() ? taker : null;
+    taker.onPiece(answered, piece, replies.largeStringSize(), relay == null);
   }
 
   private void deliver(Reply frame) {
@@ -326,40 +350,29 @@ public final class Link {
     } else {
       long position = answered + 1;
       Receiver receiver = unanswered.receiver(position);
-      if (unanswered.countReply(position)) {
-        answered = position;
-        confirmedAt = unanswered.time(position);
-        roundTripNanos = heardAt - confirmedAt;
-      }
+      countReply(position);
       receiver.onReply(position, frame);
     }
   }
 
-  private void reportProgress() {
-    if (wanted > enqueued) {
-      scheduleFlush();
+  private void countReply(long position) {
+    if (unanswered.countReply(position)) {
+      answered = position;
+      confirmedAt = unanswered.time(position);
+      roundTripNanos = heardAt - confirmedAt;
     }
-    List<Watcher> waiting = takeWatchers();
-    for (int i = 0; i < waiting.size(); i++) {
-      try {
-        if (open) {
-          waiting.get(i).onProgress();
-          continue;
-        }
-      } catch (RuntimeException | OutOfMemoryError failure) { // the others must still hear
-        lose(Failures.describe(failure));
-      }
-      waiting.get(i).onLost(lossError());
-    }
-    waiting.clear();
-    spareWatchers = waiting;
   }
 
-  private List<Watcher> takeWatchers() {
-    List<Watcher> waiting = watchers;
-    watchers = spareWatchers;
-    spareWatchers = List.of();
-    return waiting;
+  private void reportProgress(Watcher watcher) {
+    try {
+      if (open) {
+        watcher.onProgress();
+        return;
+      }
+    } catch (RuntimeException | OutOfMemoryError failure) { // the others must still hear
+      lose(Failures.describe(failure));
+    }
+    watcher.onLost(lossError());
   }
 
   private final class Events extends ChannelInboundHandlerAdapter {
@@ -371,10 +384,7 @@ public final class Link {
         if (tunnel != null) {
           tunnel.onBytes(bytes);
         } else {
-          replies.append(bytes);
-          for (Reply reply = replies.next(); open && reply != null; reply = replies.next()) {
-            deliver(reply);
-          }
+          receive(bytes);
         }
       } finally {
         bytes.release();
@@ -384,7 +394,10 @@ public final class Link {
     @Override
     public void channelReadComplete(ChannelHandlerContext context) {
       if (open) {
-        reportProgress();
+        if (wanted > enqueued) {
+          scheduleFlush();
+        }
+        watchers.tellEach(reportProgress);
       }
     }
 

@@ -3,9 +3,11 @@ package dev.heatsink.core.resp;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A view of one command where it lies in an array. Its parser reuses it, so it holds only until the
@@ -92,6 +94,11 @@ public final class Command {
   /** Writes the whole command as a RESP array. */
   public void writeTo(ByteBuf out) {
     out.writeBytes(data, start, size);
+  }
+
+  /** Returns a view of the whole command if it is so large that its bytes will never change. */
+  public @Nullable ByteBuf lastingFrame() {
+    return size > Inbox.MOST_REUSED_BYTES ? Unpooled.wrappedBuffer(data, start, size) : null;
   }
 
   /** Writes one argument as a bulk string. */

@@ -43,10 +43,21 @@ final class FrameScanner {
       at = (int) next;
       unsearched = at;
     }
+    reset();
+    return at;
+  }
+
+  /** Gets ready for the next frame. */
+  void reset() {
     valuesOwed = 1;
     bytesScanned = 0;
     bytesSearched = 0;
-    return at;
+  }
+
+  /** Returns the size of the unfinished frame if it is one string of known length, or else 0. */
+  long stringSize(byte[] data, int from, int to) {
+    int lineEnd = from + bytesSearched;
+    return data[from] == '$' && lineEnd < to ? lineEnd + 2 - from + payloadBytes(data, from, lineEnd) : 0;
   }
 
   /**

@@ -3,6 +3,8 @@ package dev.heatsink.core.resp;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.buffer.Unpooled;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +16,12 @@ public final class Inbox {
   /** What its reader should let it hold: enough for Redis's largest value, if the heap allows. */
   public static final int MOST_BYTES =
       (int) Math.min(600 << 20, Runtime.getRuntime().maxMemory() / 8);
+
+  /** Bytes in a larger array are never overwritten, so others can go on reading them. */
+  static final int MOST_REUSED_BYTES = 4 << 20;
+
+  /** More than one read of a socket brings. */
+  private static final int LOW_ROOM_BYTES = 256 << 10;
 
   private static final byte[] NOTHING = {};
   private static final int MIN_CAPACITY = 1024;
@@ -35,13 +43,16 @@ public final class Inbox {
   private long start;
   private long end;
 
-  /** Appends the readable bytes of {@code bytes}, which the caller still has to release. */
+  /** Reads all of {@code bytes}, which the caller still has to release. */
   public void append(ByteBuf bytes) {
-    int length = bytes.readableBytes();
-    if (storage == null || index(end) - storage.arrayOffset() > storage.capacity() - length) {
+    append(bytes, bytes.readableBytes());
+  }
+
+  void append(ByteBuf bytes, int length) {
+    if (storage == null || freeBytes() < length) {
       makeRoomFor(size() + length);
     }
-    bytes.getBytes(bytes.readerIndex(), array, index(end), length);
+    bytes.readBytes(array, index(end), length);
     end += length;
   }
 
@@ -91,6 +102,43 @@ public final class Inbox {
     return storage == null ? 0 : storage.capacity();
   }
 
+  /** Returns whether it is huge and nearly full, so that growing would hold its loop up. */
+  public boolean outgrowsLoop() {
+    return capacity() > MOST_REUSED_BYTES && freeBytes() < LOW_ROOM_BYTES;
+  }
+
+  /** Has a helper make and fill a larger array, which the loop then takes up if it still fits. */
+  public CompletableFuture<?> growOn(Executor helper, Executor loop) {
+    byte[] old = array;
+    long first = start;
+    int from = index(start);
+    int copied = size();
+    int capacity = roomyCapacity(copied + LOW_ROOM_BYTES);
+    return CompletableFuture.supplyAsync(() -> enlarged(old, from, copied, capacity), helper)
+        .thenAcceptAsync(
+            larger -> {
+              if (array == old && end == first + copied) {
+                storage = Unpooled.wrappedBuffer(larger);
+                array = larger;
+                offsetOfIndexZero = first;
+              }
+            },
+            loop);
+  }
+
+  // In steps: the collector, and every thread with it, would have to wait for one long copy.
+  private static byte[] enlarged(byte[] old, int from, int length, int capacity) {
+    byte[] larger = new byte[capacity];
+    for (long at = 0; at < length; at += MOST_REUSED_BYTES) {
+      System.arraycopy(old, from + (int) at, larger, (int) at, (int) Math.min(MOST_REUSED_BYTES, length - at));
+    }
+    return larger;
+  }
+
+  private int freeBytes() {
+    return storage == null ? 0 : storage.arrayOffset() + storage.capacity() - index(end);
+  }
+
   // A chunk is a quarter of one of G1's 2,048 regions. Netty's usual 4 MiB would take whole regions
   // that cannot be moved, and a burst of input would leave a small heap too fragmented to use.
   private static PooledByteBufAllocator newPool() {
@@ -109,7 +157,8 @@ public final class Inbox {
 
   private void makeRoomFor(int needed) {
     // With at least half of it free afterwards, the copying stays linear.
-    if (storage != null && needed <= capacity() && size() <= capacity() / 2) {
+    boolean reusable = capacity() <= MOST_REUSED_BYTES;
+    if (storage != null && reusable && needed <= capacity() && size() <= capacity() / 2) {
       System.arraycopy(array, index(start), array, storage.arrayOffset(), size());
       offsetOfIndexZero = start - storage.arrayOffset();
     } else {
@@ -119,11 +168,14 @@ public final class Inbox {
 
   // Doubling keeps the copying linear in the size of a value that arrives in many pieces. Powers
   // of two fill the pool's chunks and the heap's regions, so little is taken beyond the capacity.
-  private void moveToStorageFor(int needed) {
+  private static int roomyCapacity(int needed) {
     long doubled = 2 * Long.highestOneBit(needed + needed / 4L);
     long fitting = doubled > MOST_POOLED_BYTES ? doubled - ARRAY_HEADER_BYTES : doubled;
-    long roomy = Math.max(needed + needed / 8L, Math.min(fitting, MAX_DOUBLED_CAPACITY));
-    int capacity = (int) Math.max(MIN_CAPACITY, storage == null ? needed : roomy);
+    return (int) Math.max(needed + needed / 8L, Math.min(fitting, MAX_DOUBLED_CAPACITY));
+  }
+
+  private void moveToStorageFor(int needed) {
+    int capacity = Math.max(MIN_CAPACITY, storage == null ? needed : roomyCapacity(needed));
     ByteBuf next =
         capacity <= MOST_POOLED_BYTES
             ? POOL.heapBuffer(capacity, capacity)
@@ -138,7 +190,7 @@ public final class Inbox {
   }
 
   private static void release(ByteBuf storage) {
-    if (storage.capacity() > MOST_POOLED_BYTES) {
+    if (storage.capacity() > MOST_POOLED_BYTES && storage.capacity() <= MOST_REUSED_BYTES) {
       SPARES.give(storage.array());
     }
     storage.release();

@@ -1,6 +1,7 @@
 package dev.heatsink.core.resp;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ public final class ReplyStream {
       new Room(new AtomicLong(), Runtime.getRuntime().maxMemory() / 5);
   private static final int UNCOUNTED_BYTES = 256 << 10;
   private static final int ALWAYS_HELD_BYTES = 1 << 20;
+  private static final int LEAST_PIECEWISE_BYTES = 16 << 10;
+  private static final int HEADER_BYTES = 16;
   private static final byte[] NOTHING = {};
 
   private final int mostBytes;
@@ -26,6 +29,9 @@ public final class ReplyStream {
   private final Reply reply = Reply.of(NOTHING);
   private long cursor;
   private int countedBytes;
+  private int largeStringSize;
+  private int bytesOwed;
+  private boolean afterLargeString;
 
   /** Stands in for the reply that is being passed over. */
   private @Nullable Reply refusal;
@@ -39,10 +45,54 @@ public final class ReplyStream {
     this.room = room;
   }
 
-  /** Appends the readable bytes of {@code bytes}, which the caller still has to release. */
+  /**
+   * Reads some or all of the bytes, which the caller still has to release. After a large string it
+   * takes only a header, as another is likely, and that need not be copied.
+   */
   public void append(ByteBuf bytes) {
-    inbox.append(bytes);
+    int length = bytes.readableBytes();
+    int taken = afterLargeString ? Math.min(length, HEADER_BYTES) : length;
+    afterLargeString = false;
+    inbox.append(bytes, taken);
     count();
+  }
+
+  /** Returns whether {@link #next} has stopped in a string that is worth passing on in pieces. */
+  public boolean awaitsLargeString() {
+    if (refusal != null || inbox.size() == 0) {
+      return false;
+    }
+    long size = scanner.stringSize(inbox.array(), inbox.index(cursor), inbox.index(inbox.end()));
+    largeStringSize = size >= LEAST_PIECEWISE_BYTES && size <= mostBytes ? (int) size : 0;
+    return largeStringSize > 0;
+  }
+
+  /** Gives up what has come of that string. It holds until the next call. */
+  public ByteBuf firstPiece() {
+    ByteBuf piece = Unpooled.wrappedBuffer(inbox.array(), inbox.index(cursor), inbox.size());
+    bytesOwed = largeStringSize - inbox.size();
+    cursor = inbox.end();
+    scanner.reset();
+    afterLargeString = true;
+    return piece;
+  }
+
+  /** Reads as much of that string as {@code bytes} has, and returns a view of it. */
+  public ByteBuf nextPiece(ByteBuf bytes) {
+    inbox.clear();
+    count();
+    int length = Math.min(bytesOwed, bytes.readableBytes());
+    bytesOwed -= length;
+    return bytes.readSlice(length);
+  }
+
+  public boolean owesPieces() {
+    return bytesOwed > 0;
+  }
+
+  /** Returns the size of that string's whole frame. */
+  public int largeStringSize() {
+    return largeStringSize;
   }
 
   /**

@@ -1,0 +1,140 @@
+package dev.heatsink.node;
+
+import static dev.heatsink.node.Wire.OK;
+import static dev.heatsink.node.Wire.QUEUED;
+import static dev.heatsink.node.Wire.call;
+import static dev.heatsink.node.Wire.frames;
+import static dev.heatsink.node.Wire.integer;
+import static dev.heatsink.node.Wire.number;
+import static dev.heatsink.node.Wire.pipeline;
+import static dev.heatsink.node.Wire.run;
+import static dev.heatsink.testkit.RawClient.bulk;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.heatsink.testkit.RawClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Large strings pass through in pieces, and huge ones keep off the link that others share. */
+class LargeValuesIntegrationTest {
+  private static final String LARGE = value(3 << 20);
+  private static final String HUGE = value(20 << 20);
+
+  @AutoClose
+  private final Rig rig = Rig.start(settings -> settings.originTimeout(Duration.ofSeconds(3)));
+
+  private final RawClient client = rig.connect();
+
+  @Test
+  void aLargeReplyKeepsItsPlaceAmongCopiesAndWrites() {
+    rig.onOrigin("SET hot a", "SET large " + LARGE);
+    rig.copy(client, "GET hot");
+
+    List<String> replies =
+        pipeline(client, "GET hot", "GET large", "GET hot", "GET large", "SET hot b", "GET hot");
+
+    assertSame(replies, bulk("a"), bulk(LARGE), bulk("a"), bulk(LARGE), OK, bulk("b"));
+  }
+
+  @Test
+  void whatFollowsAHugeCommandWaitsBehindIt() {
+    List<String> replies =
+        pipeline(
+            client,
+            "SET a " + HUGE,
+            "MULTI",
+            "APPEND a " + HUGE,
+            "STRLEN a",
+            "EXEC",
+            "GET a",
+            "DEL a");
+
+    String length = integer(2L * HUGE.length());
+    assertSame(
+        replies, OK, OK, QUEUED, QUEUED, "*2\r\n" + length + length, bulk(HUGE + HUGE), integer(1));
+  }
+
+  @Test
+  void aKeyThatWasHugeIsNextReadOnALinkOfItsOwn() {
+    rig.onOrigin("SET huge " + HUGE);
+    assertSame(pipeline(client, "GET huge"), bulk(HUGE));
+    run(client, "GET other");
+
+    rig.proxy.holdRepliesFromRequest("huge");
+    client.send("GET", "huge");
+    Wire.eventually().until(() -> !rig.proxy.heldReplies().isEmpty());
+
+    assertThat(rig.askOrigin("CLIENT LIST").lines().filter(line -> line.contains(" cmd=get ")))
+        .hasSize(2);
+    rig.proxy.release();
+    assertSame(List.of(client.read()), bulk(HUGE));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cut", "silent", "cut, own link"})
+  void aClientWhoseReplyBreaksOffIsClosedAndGetsNothingElse(String fault) throws IOException {
+    run(client, fault.endsWith("own link") ? "WATCH other" : "PING");
+    beginSlowReply(client);
+
+    if (fault.equals("silent")) {
+      rig.proxy.goSilent();
+    } else {
+      rig.proxy.cut();
+    }
+
+    String rest = read(client, Integer.MAX_VALUE);
+    assertThat(rest.length()).isLessThan(LARGE.length());
+    assertThat(bulk(LARGE).startsWith("$" + rest)).isTrue();
+  }
+
+  @Test
+  void aPushWaitsForTheEndOfAReply() throws IOException {
+    RawClient listener = rig.connect(3);
+    RawClient tracker = rig.connectToOrigin();
+    run(tracker, "CLIENT TRACKING ON REDIRECT " + number(call(listener, "CLIENT ID")), "GET k");
+    beginSlowReply(listener);
+
+    rig.onOrigin("SET k new");
+    String reply = "$" + read(listener, 300_000); // the push is delayed once, and these five times
+    rig.proxy.delay(Duration.ZERO);
+    reply += read(listener, bulk(LARGE).length() - reply.length());
+
+    assertSame(List.of(reply), bulk(LARGE));
+    assertThat(Wire.read(listener, 2)).contains(bulk("next")).anyMatch(push -> push.startsWith(">"));
+  }
+
+  /** Returns once the reply's first byte has come, while the proxy still has most of it. */
+  private void beginSlowReply(RawClient reader) throws IOException {
+    rig.onOrigin("SET large " + LARGE, "SET next next");
+    rig.proxy.delay(Duration.ofMillis(200));
+    reader.sendRaw(frames("GET large", "GET next"));
+    assertThat(reader.socket().getInputStream().read()).isEqualTo('$');
+  }
+
+  private static String read(RawClient reader, int mostBytes) throws IOException {
+    return new String(reader.socket().getInputStream().readNBytes(mostBytes), ISO_8859_1);
+  }
+
+  // A failure must not print megabytes.
+  private static void assertSame(List<String> replies, String... expected) {
+    assertThat(replies).hasSameSizeAs(expected);
+    for (int i = 0; i < expected.length; i++) {
+      assertThat(replies.get(i).equals(expected[i])).as("reply " + i).isTrue();
+    }
+  }
+
+  private static String value(int length) {
+    return new Random(length)
+        .ints(length / 8, 10_000_000, 100_000_000)
+        .mapToObj(Integer::toString)
+        .collect(Collectors.joining());
+  }
+}
