@@ -131,7 +131,7 @@ final class NodeModel {
       Key key = Key.of(name.getBytes(ISO_8859_1));
       long id = key.hash() + request.database();
       copies.write(id);
-      if (route.isShared() && warmth.countWrite(key) && fits) {
+      if (route.isShared() && warmth.countWrite(key, command.size()) && fits) {
         String field = merge == Merge.HINCRBY && request.isWhole() ? request.words().get(2) : "";
         long batch =
             Use.HASHER.hashLongLongLongToLong(id, spec.name().hashCode(), field.hashCode());

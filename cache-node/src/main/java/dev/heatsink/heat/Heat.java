@@ -35,8 +35,8 @@ public final class Heat {
   /** How often {@link #refresh} should run. */
   public static final Duration PERIOD = Duration.ofMillis(100);
 
-  /** A few such requests can make a key hot by bytes, so none may be missed. */
-  private static final int ALWAYS_COUNTED_BYTES = 32 << 10;
+  /** A few such requests can make a key hot by bytes, so they are sampled apart. */
+  private static final int LARGE_REPLY_BYTES = 32 << 10;
 
   /** A longer key is known by this much of it. */
   public static final int MAX_LISTED_KEY_BYTES = 1024;
@@ -56,6 +56,7 @@ public final class Heat {
   private final HeavyHitters hitters = HeavyHitters.builder().build();
   private final WorkMeter meter = new WorkMeter();
   private final Stride stride = new Stride();
+  private final Stride strideOfLarge = new Stride();
   private final HugeKeys hugeKeys = new HugeKeys();
   private final RecentHits recent = new RecentHits();
   private final Primaries primaries;
@@ -63,6 +64,8 @@ public final class Heat {
   private final Latencies readLatencies = new Latencies();
   private final Latencies writeLatencies = new Latencies();
   private final Map<Object, Sdk> sdks = new HashMap<>();
+
+  private long largeReplies;
 
   // Of the sample at hand.
   private final Key probe = Key.probe();
@@ -79,10 +82,15 @@ public final class Heat {
 
   /** Returns how many requests this one stands for: mostly 0, and then it need not be recorded. */
   public int weigh(int replyBytes) {
-    if (replyBytes >= ALWAYS_COUNTED_BYTES) {
-      return 1;
+    if (replyBytes < LARGE_REPLY_BYTES) {
+      return stride.next();
     }
-    return stride.next();
+    int weight = replyBytes < HugeKeys.LEAST_BYTES ? strideOfLarge.next() : 1;
+    if (weight > 0) {
+      strideOfLarge.spend();
+    }
+    largeReplies++;
+    return weight;
   }
 
   /**
@@ -103,13 +111,13 @@ public final class Heat {
       (spec.writes() ? writeLatencies : readLatencies).add(seconds, weight);
     }
     double bytesPerKey = ((double) command.size() + replyBytes) / keyCount;
-    // A reply that is large only for its many keys was not sampled, so its keys are.
+    // Of a reply that is large only for its many keys, those are sampled in turn.
     boolean thinned =
-        replyBytes >= ALWAYS_COUNTED_BYTES && replyBytes / keyCount < ALWAYS_COUNTED_BYTES;
+        replyBytes >= LARGE_REPLY_BYTES && replyBytes / keyCount < LARGE_REPLY_BYTES;
     spec.forEachKey(
         command,
         (same, argument) -> {
-          long keyWeight = thinned ? stride.next() : weight;
+          long keyWeight = thinned ? (long) weight * stride.next() : weight;
           if (keyWeight > 0) {
             sample.reads = spec.writes() ? 0 : keyWeight;
             sample.writes = keyWeight - sample.reads;
@@ -160,6 +168,8 @@ public final class Heat {
   /** Fits the sampling to the load, and the pins to the heat. */
   public void refresh() {
     stride.fitTo(recent.sampledThisPeriod());
+    strideOfLarge.fitTo(largeReplies);
+    largeReplies = 0;
     List<HeavyHitter> top = hitters.top(loop.tick());
     Set<Key> hotByHits = hotByHits().keySet();
     pin(top, hotByHits);

@@ -21,7 +21,13 @@ public final class Warmth {
   /** Requests in about a second. A fill costs two more commands, so fewer would barely repay it. */
   private static final int WARM = 8;
 
-  private static final int WARM_IN_LARGE_MGET = 64;
+  /** From this many keys on, one read in eight is counted, so that it takes 64 to warm a key. */
+  private static final int LARGE_MGET = 15;
+
+  private static final int GOLDEN_RATIO = 0x9e3779b9;
+  /** A batch copies its command, which for a large one pays only if others are likely to join. */
+  private static final int BYTES_PER_FURTHER_WRITE = 256;
+
   private static final int READS_PER_WRITE = 3;
   private static final Duration WINDOW = Duration.ofMillis(500);
   private static final int MAX_EXPECTED = 4096;
@@ -30,10 +36,14 @@ public final class Warmth {
   private final Loop loop;
   private final Steering steering;
   private final RecentCounts reads = new RecentCounts(1 << 15, 3, WINDOW);
-  private final RecentCounts writes = new RecentCounts(1 << 15, 3, WINDOW);
+
+  /** Narrow, to stay in the processor's cache: a rarer key would find no company in a batch. */
+  private final RecentCounts writes = new RecentCounts(1 << 12, 3, WINDOW);
+
   private final RecentCounts batches = new RecentCounts(1 << 13, 3, WINDOW);
   private final Set<KeyHint> expected = new HashSet<>();
   private long expectedUntil;
+  private int wheel;
 
   public Warmth(Loop loop) {
     this(loop, new Steering(Map.of()));
@@ -54,8 +64,17 @@ public final class Warmth {
     if (course.modeOf(key) != Mode.ON) {
       return false;
     }
-    long needed = Math.min(WARM_IN_LARGE_MGET, WARM * (keys + 1L) / 2);
-    return reads.add(key.hash(), loop.now()) >= needed || course.isPinned(key) || wasExpected(key);
+    boolean warm =
+        keys < LARGE_MGET
+            ? reads.add(key.hash(), loop.now()) >= WARM * (keys + 1L) / 2
+            : isOneInEight() && reads.add(key.hash(), loop.now()) >= WARM;
+    return warm || course.isPinned(key) || wasExpected(key);
+  }
+
+  // These steps fall into no rhythm with a command that is repeated, whatever its length.
+  private boolean isOneInEight() {
+    wheel += GOLDEN_RATIO;
+    return wheel >>> 29 == 0;
   }
 
   /** Makes keys that were hot on another node count as warm at their first read here. */
@@ -87,8 +106,9 @@ public final class Warmth {
   }
 
   /** Counts a write, and returns whether the key is now written often enough to combine. */
-  public boolean countWrite(Key key) {
-    return writes.add(key.hash(), loop.now()) >= WARM && steering.course().modeOf(key) == Mode.ON;
+  public boolean countWrite(Key key, int commandBytes) {
+    return writes.add(key.hash(), loop.now()) >= WARM + commandBytes / BYTES_PER_FURTHER_WRITE
+        && steering.course().modeOf(key) == Mode.ON;
   }
 
   /** Notes that a write to the key was sent as a batch. */

@@ -248,7 +248,7 @@ final class Sequencer {
 
   private void writeFirst(Command command, Merge merge, Spec spec, long start) {
     Key key = probe.pointAt(command, 1);
-    lastBatch = warmth.countWrite(key) ? combiner.open(command, merge, replies) : null;
+    lastBatch = warmth.countWrite(key, command.size()) ? combiner.open(command, merge, replies) : null;
     if (lastBatch == null) {
       forward(command, spec, start);
     } else {
@@ -281,7 +281,7 @@ final class Sequencer {
 
   private void noteWrite(Command command, int argument) {
     Key key = probe.pointAt(command, argument);
-    warmth.countWrite(key);
+    warmth.countWrite(key, command.size());
     copies.writtenAt(key, reader, link.enqueued());
   }
 }

@@ -66,32 +66,30 @@ public final class RecentCounts {
       window.restart();
     }
     additions++;
-    for (int row = 0; row < depth; row++) {
-      counters[counter(hash, row)]++;
-    }
-    return leastCounter(hash);
+    return leastCounter(hash, 1);
   }
 
   /** The estimate over the current and previous window. */
   public long estimate(long hash, long nowNanos) {
     age(nowNanos);
-    return leastCounter(hash);
-  }
-
-  private int leastCounter(long hash) {
-    int least = Integer.MAX_VALUE;
-    for (int row = 0; row < depth; row++) {
-      int both = counters[counter(hash, row)];
-      least = Math.min(least, (both & CURRENT) + (both >>> WINDOW_BITS));
-    }
-    return least;
+    return leastCounter(hash, 0);
   }
 
   /** The hash's upper half picks the block, and one byte of the lower each row's place in it. */
-  private int counter(long hash, int row) {
-    int block = (int) (((hash >>> 32) * blocks) >>> 32);
-    int place = ((((int) hash >>> (8 * row)) & 0xff) * span) >>> 8;
-    return block * BLOCK + row * span + place;
+  private int leastCounter(long hash, int added) {
+    int least = Integer.MAX_VALUE;
+    int rowStart = (int) (((hash >>> 32) * blocks) >>> 32) * BLOCK;
+    int places = (int) hash;
+    // A constant bound lets the compiler unroll the loop.
+    for (int row = 0; row < MOST_DEPTH && row < depth; row++) {
+      int index = rowStart + (((places & 0xff) * span) >>> 8);
+      int both = counters[index] + added;
+      counters[index] = both;
+      least = Math.min(least, (both & CURRENT) + (both >>> WINDOW_BITS));
+      rowStart += span;
+      places >>>= 8;
+    }
+    return least;
   }
 
   private void age(long nowNanos) {

@@ -31,8 +31,8 @@ public final class Inbox {
   private static final int PAGE_BYTES = 8 << 10;
   private static final PooledByteBufAllocator POOL = newPool();
 
-  /** Larger ones would leave the pool's chunks half empty. */
-  private static final int MOST_POOLED_BYTES = POOL.metric().chunkSize() / 8;
+  /** The pool keeps no larger ones ready for a thread. */
+  private static final int MOST_POOLED_BYTES = 32 << 10;
 
   private static final SpareArrays SPARES =
       new SpareArrays(Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 64));
@@ -175,7 +175,8 @@ public final class Inbox {
   }
 
   private void moveToStorageFor(int needed) {
-    int capacity = Math.max(MIN_CAPACITY, storage == null ? needed : roomyCapacity(needed));
+    boolean fresh = storage == null && needed <= MOST_POOLED_BYTES;
+    int capacity = Math.max(MIN_CAPACITY, fresh ? needed : roomyCapacity(needed));
     ByteBuf next =
         capacity <= MOST_POOLED_BYTES
             ? POOL.heapBuffer(capacity, capacity)

@@ -14,6 +14,7 @@ public final class Resp {
 
   private static final int CRLF = '\r' << 8 | '\n';
   private static final long NINE_DIGITS = 100_000_000;
+  private static final long ASCII_ZEROS = 0x3030_3030_3030_3030L;
 
   private Resp() {}
 
@@ -35,14 +36,19 @@ public final class Resp {
       writeDigits(out, number / NINE_DIGITS);
       least = Long.BYTES;
     }
-    long digits = 0;
-    int count = 0;
-    for (int rest = (int) (number % NINE_DIGITS); rest > 0 || count < least; rest /= 10) {
-      digits = (digits << 8) | ('0' + rest % 10);
-      count++;
-    }
-    int end = out.writerIndex() + count;
-    out.writeLongLE(digits).writerIndex(end);
+    long digits = eightDigits(number % NINE_DIGITS);
+    int zeros = Math.min(Long.numberOfTrailingZeros(digits) / 8, Long.BYTES - least);
+    int end = out.writerIndex() + Long.BYTES - zeros;
+    out.writeLongLE((digits | ASCII_ZEROS) >>> (8 * zeros)).writerIndex(end);
+  }
+
+  /** Returns a digit in each byte, the first lowest. Each step halves all the parts at once. */
+  private static long eightDigits(long number) {
+    long fours = number / 10_000 | (number % 10_000) << 32;
+    long hundreds = (fours * 10_486 >>> 20) & 0x7f_0000_007fL;
+    long twos = hundreds | (fours - 100 * hundreds) << 16;
+    long tens = (twos * 103 >>> 10) & 0x000f_000f_000f_000fL;
+    return tens | (twos - 10 * tens) << 8;
   }
 
   public static void writeBulk(ByteBuf out, byte[] data, int from, int length) {
