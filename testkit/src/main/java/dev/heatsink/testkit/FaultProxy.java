@@ -134,6 +134,10 @@ public final class FaultProxy implements AutoCloseable {
   }
 
   private synchronized void join(Socket client) throws IOException {
+    if (listener.isClosed()) { // it was accepted just before, and must not outlive the proxy
+      client.close();
+      return;
+    }
     try {
       Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
       new Pipe(Direction.REQUESTS, client, server).start();

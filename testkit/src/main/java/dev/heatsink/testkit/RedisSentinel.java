@@ -82,12 +82,7 @@ public final class RedisSentinel implements AutoCloseable {
 
   /** Logs in to a server or a sentinel, runs a command that must succeed, and returns its reply. */
   public String run(RedisServer server, Object... command) {
-    // A connection would not last: a sentinel ends them all when it changes a server's role.
-    try (RawClient client = server.connect()) {
-      String secret = sentinels.contains(server) ? sentinelPassword : password;
-      if (!secret.isEmpty()) {
-        Setup.run(client, "AUTH", secret);
-      }
+    try (RawClient client = logIn(server)) {
       return Setup.run(client, command);
     }
   }
@@ -99,7 +94,13 @@ public final class RedisSentinel implements AutoCloseable {
   public RedisServer failOver() {
     RedisServer replica = replica();
     awaitReplication();
-    run(running().findFirst().orElseThrow(), "SENTINEL", "FAILOVER", NAME);
+    RedisServer sentinel = running().findFirst().orElseThrow();
+    // It passes over a replica that it has not heard from for half a second.
+    try (RawClient client = logIn(sentinel)) {
+      waitFor(
+          sentinel + " to start a failover",
+          () -> client.call("SENTINEL", "FAILOVER", NAME).startsWith("+OK"));
+    }
     awaitPromotion(replica);
     return replica;
   }
@@ -123,6 +124,16 @@ public final class RedisSentinel implements AutoCloseable {
   public void close() {
     sentinels.forEach(RedisServer::close);
     servers.forEach(RedisServer::close);
+  }
+
+  // A connection would not last: a sentinel ends them all when it changes a server's role.
+  private RawClient logIn(RedisServer server) {
+    RawClient client = server.connect();
+    String secret = sentinels.contains(server) ? sentinelPassword : password;
+    if (!secret.isEmpty()) {
+      Setup.run(client, "AUTH", secret);
+    }
+    return client;
   }
 
   private void form(int count) {

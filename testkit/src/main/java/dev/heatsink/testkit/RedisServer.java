@@ -1,12 +1,9 @@
 package dev.heatsink.testkit;
 
-import static org.awaitility.Awaitility.await;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -143,9 +140,8 @@ public final class RedisServer implements AutoCloseable {
   }
 
   private void awaitAnswer() {
-    await("an answer from Redis, whose log is in " + directory)
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(20))
+    Waits.eventually()
+        .alias("an answer from Redis, whose log is in " + directory)
         .ignoreException(UncheckedIOException.class)
         .until(
             () -> {

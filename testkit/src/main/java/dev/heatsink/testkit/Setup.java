@@ -1,8 +1,5 @@
 package dev.heatsink.testkit;
 
-import static org.awaitility.Awaitility.await;
-
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -43,11 +40,6 @@ final class Setup {
   }
 
   static void waitFor(String what, Callable<Boolean> condition) {
-    await(what)
-        .pollInSameThread()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(10))
-        .atMost(Duration.ofSeconds(30))
-        .until(condition);
+    Waits.eventually().alias(what).until(condition);
   }
 }
