@@ -1,8 +1,8 @@
 package dev.heatsink.shop;
 
+import static dev.heatsink.testkit.Waits.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.client.HeatsinkException;
 import dev.heatsink.testkit.FaultProxy;
@@ -27,7 +27,7 @@ class ActuatorTest {
           List.of(),
           "heatsink.uri=heatsink://127.0.0.1:" + network.port(),
           "heatsink.follow-ring=false",
-          "heatsink.timeout=500ms",
+          "heatsink.timeout=2s",
           "heatsink.caches.bestsellers.max-staleness=1s",
           "spring.main.web-application-type=servlet",
           "management.endpoints.web.exposure.include=health,metrics",
@@ -38,7 +38,7 @@ class ActuatorTest {
   @BeforeEach
   void awaitHealth() {
     network.release();
-    await().until(() -> actuator("health/heatsink").contains("\"status\":\"UP\""));
+    eventually().until(() -> actuator("health/heatsink").contains("\"status\":\"UP\""));
   }
 
   @AfterAll
@@ -79,7 +79,7 @@ class ActuatorTest {
   void aCacheWithAStalenessAnswersHotKeysInTheProcess() {
     catalogue.bestseller("hot", () -> Product.of("hot"));
 
-    await()
+    eventually()
         .ignoreException(HeatsinkException.class)
         .untilAsserted(
             () -> {

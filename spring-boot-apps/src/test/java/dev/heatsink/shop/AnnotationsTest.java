@@ -18,6 +18,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.springframework.cache.Cache;
@@ -42,6 +43,12 @@ class AnnotationsTest {
 
   static <T> T notCalled() {
     return fail("the method ran, so the cache missed");
+  }
+
+  // Other tests leave products of their own.
+  @BeforeAll
+  void startEmpty() {
+    Tier.redis("FLUSHALL");
   }
 
   @AfterAll
