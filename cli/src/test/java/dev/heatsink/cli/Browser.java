@@ -91,9 +91,11 @@ final class Browser implements AutoCloseable {
   @Override
   public void close() {
     vertx.close().await();
+    List<ProcessHandle> children = process.descendants().toList();
     process.destroy(); // not by force, so that it ends its own processes and leaves no files
     process.onExit().completeOnTimeout(process, PATIENCE.toSeconds(), SECONDS).join();
     process.destroyForcibly();
+    children.forEach(ProcessHandle::destroyForcibly); // or one may write to a profile being deleted
   }
 
   private void attach(Path portFile) throws IOException {

@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
+import dev.heatsink.testkit.Ports;
 import io.vertx.core.json.Json;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -71,7 +72,7 @@ class DashboardIntegrationTest {
         api.put("/api/" + name, new JsonObject(json.replace("\"HOSTILE\"", Json.encode(HOSTILE))));
       }
     }
-    listen(0);
+    listen(Ports.free()); // no other socket takes it while the proxy is down
     url = "http://127.0.0.1:" + proxy.getAddress().getPort() + "/";
     browser.open("about:blank");
     browser.requests.clear();

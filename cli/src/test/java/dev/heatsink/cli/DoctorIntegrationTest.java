@@ -1,9 +1,8 @@
 package dev.heatsink.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.heatsink.testkit.Waits.eventually;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.client.Cache;
 import dev.heatsink.client.Codec;
@@ -16,15 +15,13 @@ import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
 import dev.heatsink.node.Security;
 import dev.heatsink.origin.OriginUri;
+import dev.heatsink.testkit.AdminPort;
 import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisSentinel;
 import dev.heatsink.testkit.RedisServer;
 import io.vertx.core.json.JsonObject;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -180,8 +177,7 @@ class DoctorIntegrationTest {
       sdk.counters("shop:votes").add("yes", 1);
       sdk.leaderboard("shop:board").add("a", 1);
       long[] added = {2};
-      await()
-          .pollInterval(Duration.ofMillis(5))
+      eventually()
           .until(
               () -> {
                 views.add(1);
@@ -208,9 +204,8 @@ class DoctorIntegrationTest {
   }
 
   private static void assertRelieved(Node node, RawClient client, String command, String metric) {
-    double before = metric(node, metric);
-    await()
-        .pollInterval(Duration.ofMillis(5))
+    long before = metric(node, metric);
+    eventually()
         .untilAsserted(
             () -> {
               assertThat(client.pipeline(Collections.nCopies(50, List.of(command.split(" ")))))
@@ -219,17 +214,8 @@ class DoctorIntegrationTest {
             });
   }
 
-  private static double metric(Node node, String name) {
-    try (var page =
-        URI.create("http://127.0.0.1:" + node.adminPort() + "/metrics").toURL().openStream()) {
-      return new String(page.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> line.matches("heatsink_" + name + "[ {].*"))
-          .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-          .sum();
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
+  private static long metric(Node node, String name) {
+    return new AdminPort(node.adminPort()).metric("heatsink_" + name);
   }
 
   /** Makes the two users with the rules that the doctor prints, and checks that it approves. */

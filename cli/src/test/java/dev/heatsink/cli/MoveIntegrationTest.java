@@ -1,21 +1,20 @@
 package dev.heatsink.cli;
 
+import static dev.heatsink.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.cli.Tenant.Writer;
 import dev.heatsink.rules.RuleCopy;
-import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisServer;
 import dev.heatsink.testkit.Signals;
+import dev.heatsink.testkit.Straggler;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -32,6 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Timeout(value = 20, unit = TimeUnit.MINUTES)
 class MoveIntegrationTest {
   private static final int KEYS = Integer.getInteger("move.keys", 5000);
+  private static final String RULES = RuleCopy.ALL_KEYS.get(0);
 
   @TempDir Path directory;
   private final List<AutoCloseable> started = new ArrayList<>();
@@ -40,8 +40,6 @@ class MoveIntegrationTest {
   private final Tenant tenant = new Tenant("giant:", KEYS);
   private final Tenant neighbour = new Tenant("small:", 100);
   private Writer neighbours;
-
-  private record Result(int exitCode, String text) {}
 
   @AfterEach
   void stop() throws Exception {
@@ -69,20 +67,27 @@ class MoveIntegrationTest {
   @Test
   void aNodeThatIsPausedAcrossTheFlipAcknowledgesNothingAtTheOldOrigin() throws IOException {
     RedisServer big = keep(RedisServer.start());
-    startNodes(keep(RedisServer.start()).uri(), big.uri());
+    RedisServer home = keep(RedisServer.start());
+    startNodes(home.uri(), big.uri());
+    Straggler straggler = keep(new Straggler(home, RULES));
 
-    Result moved =
+    Invocation moved =
         report(
             "standalone to standalone, node paused",
             () -> {
-              CompletableFuture<Result> moving = inBackground(0, "--to", "big");
-              awaitRules(1, "(counting|catching up):");
+              CompletableFuture<Invocation> moving = inBackground(0, "--to", "big");
+              awaitMover(
+                  () -> {
+                    straggler.enrol();
+                    return rulesMatch(1, "catching up:");
+                  });
               Signals.freeze(nodes.get(2).process);
+              straggler.confirm();
               return moving.join();
             });
     Signals.thaw(nodes.get(2).process);
 
-    assertThat(moved.text).contains(nodes.get(2).address() + " did not confirm the fence");
+    assertThat(moved.text()).contains(nodes.get(2).address() + " did not confirm the fence");
     checkBooks(big.port());
   }
 
@@ -94,32 +99,28 @@ class MoveIntegrationTest {
     }
     startNodes(home.uri(), keep(RedisCluster.start(3, 0)).uri());
 
-    CompletableFuture<Result> moving = inBackground(0, "--to", "big");
+    CompletableFuture<Invocation> moving = inBackground(0, "--to", "big");
     prolongFence(home);
     nodes.get(0).close();
     writers.remove(0);
-    assertThat(moving.join().text).contains("this command resumes it");
-    awaitRules(1, "copying\\s.*Stopped: its mover has stopped");
+    assertThat(moving.join().text()).contains("this command resumes it");
+    awaitMover(() -> rulesMatch(1, "copying\\s.*Stopped: its mover has stopped"));
     awaitWrites(writers);
 
     report("Cluster to Cluster, after the mover was killed", () -> move(1, "--to", "big"));
-    assertThat(move(2, "--finish").exitCode).isZero();
+    move(2, "--finish").expect(0);
     checkBooks(nodes.get(1).port);
   }
 
   /** Plays a node that is alive but never confirms, and returns once the fence is up. */
-  private void prolongFence(RedisCluster home) {
-    String copy = RuleCopy.ALL_KEYS.get(0);
-    try (RawClient origin = home.owner(copy).connect()) {
-      await()
-          .pollInterval(Duration.ofMillis(20))
-          .atMost(Duration.ofMinutes(8))
-          .until(
-              () -> {
-                origin.call(
-                    "HSET", copy, "node:slow", "127.0.0.1:1 0 " + System.currentTimeMillis());
-                return origin.call("HGET", copy, "rules").contains("FENCED");
-              });
+  private static void prolongFence(RedisCluster home) {
+    RedisServer owner = home.owner(RULES);
+    try (Straggler straggler = new Straggler(owner, RULES)) {
+      awaitMover(
+          () -> {
+            straggler.beat();
+            return home.call(owner, "HGET", RULES, "rules").contains("FENCED");
+          });
     }
   }
 
@@ -143,13 +144,13 @@ class MoveIntegrationTest {
     neighbour.check(nodes.get(1).port);
   }
 
-  private Result report(String name, Supplier<Result> move) {
+  private Invocation report(String name, Supplier<Invocation> move) {
     Stream.concat(writers.stream(), Stream.of(neighbours))
         .forEach(writer -> writer.longestWaitMillis.set(0));
     long writes = writers.stream().mapToLong(writer -> writer.writes.get()).sum();
     long began = System.nanoTime();
-    Result result = move.get();
-    assertThat(result.exitCode).as(result.text).isZero();
+    Invocation result = move.get();
+    result.expect(0);
     System.out.printf(
         "| %s | %,d keys | %.1f s | %,d writes | longest wait %,d ms | neighbour's %,d ms |%n",
         name,
@@ -164,35 +165,31 @@ class MoveIntegrationTest {
   private static void awaitWrites(List<Writer> some) {
     for (Writer writer : some) {
       long before = writer.writes.get();
-      await().atMost(Duration.ofSeconds(30)).until(() -> writer.writes.get() > before + 200);
+      eventually().until(() -> writer.writes.get() > before + 200);
     }
   }
 
-  private void awaitRules(int node, String pattern) {
-    await()
-        .pollInterval(Duration.ofMillis(20))
-        .atMost(Duration.ofMinutes(8))
-        .until(() -> run(node, "rules").text.matches("(?s).*" + pattern + ".*"));
+  private static void awaitMover(Callable<Boolean> condition) {
+    eventually().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofMinutes(8)).until(condition);
   }
 
-  private CompletableFuture<Result> inBackground(int node, String... options) {
+  private boolean rulesMatch(int node, String pattern) {
+    return run(node, "rules").text().matches("(?s).*" + pattern + ".*");
+  }
+
+  private CompletableFuture<Invocation> inBackground(int node, String... options) {
     return CompletableFuture.supplyAsync(
         () -> move(node, options), task -> new Thread(task).start());
   }
 
-  private Result move(int node, String... options) {
+  private Invocation move(int node, String... options) {
     return run(
         node,
         Stream.concat(Stream.of("move", tenant.prefix), Stream.of(options)).toArray(String[]::new));
   }
 
-  private Result run(int node, String... arguments) {
-    StringWriter text = new StringWriter();
-    PrintWriter out = new PrintWriter(text, true);
-    String[] all =
-        Stream.concat(Stream.of(arguments), Stream.of("--admin", nodes.get(node).admin()))
-            .toArray(String[]::new);
-    return new Result(Main.commandLine().setOut(out).setErr(out).execute(all), text.toString());
+  private Invocation run(int node, String... arguments) {
+    return Invocation.of(String.join(" ", arguments) + " --admin " + nodes.get(node).admin());
   }
 
   private <T extends AutoCloseable> T keep(T server) {

@@ -1,7 +1,7 @@
 package dev.heatsink.cli;
 
+import static dev.heatsink.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.client.Heatsink;
 import dev.heatsink.node.Node;
@@ -10,9 +10,6 @@ import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
 import io.vertx.core.json.JsonObject;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -34,9 +31,7 @@ class ObservingIntegrationTest {
   @Test
   void theyTellWhatIsHotWhoSendsItAndWhatIsDone() {
     client.call("CLIENT", "SETNAME", "web");
-    await()
-        .pollInterval(Duration.ofMillis(10))
-        .atMost(Duration.ofSeconds(20))
+    eventually()
         .untilAsserted(
             () -> {
               client.pipeline(Collections.nCopies(300, List.of("GET", "product:42")));
@@ -61,7 +56,7 @@ class ObservingIntegrationTest {
   void anSdkInstanceIsListedWithItsDirectoryVersion() {
     Heatsink sdk = Heatsink.connect("heatsink://127.0.0.1:" + node.port());
     try (sdk) {
-      await().until(() -> run(0, "status" + admin).contains("\n1 SDK instance\n"));
+      eventually().until(() -> run(0, "status" + admin).contains("\n1 SDK instance\n"));
     }
   }
 
@@ -81,7 +76,7 @@ class ObservingIntegrationTest {
     assertThat(run(2, "explain" + admin)).contains("KEY");
 
     redis.kill();
-    await().until(() -> run(0, "status" + admin).contains("is not ready"));
+    eventually().until(() -> run(0, "status" + admin).contains("is not ready"));
     assertThat(run(3, "status --check" + admin)).contains("is not ready");
     assertThat(run(0, "explain k" + admin)).contains("Cold");
   }
@@ -91,15 +86,8 @@ class ObservingIntegrationTest {
   }
 
   private static String run(Help.Ansi terminal, int expectedExit, String line) {
-    StringWriter output = new StringWriter();
-    PrintWriter writer = new PrintWriter(output, true);
-    int exit =
-        Main.commandLine()
-            .setColorScheme(Help.defaultColorScheme(terminal))
-            .setOut(writer)
-            .setErr(writer)
-            .execute(line.split(" "));
-    assertThat(exit).as(output.toString()).isEqualTo(expectedExit);
-    return output.toString();
+    return Invocation.of(
+            Main.commandLine().setColorScheme(Help.defaultColorScheme(terminal)), line.split(" "))
+        .expect(expectedExit);
   }
 }

@@ -7,8 +7,6 @@ import static org.awaitility.Awaitility.await;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -170,9 +168,6 @@ class SaltingIntegrationTest {
   }
 
   private static String heatsink(String line) {
-    StringWriter output = new StringWriter();
-    PrintWriter writer = new PrintWriter(output, true);
-    Main.commandLine().setOut(writer).setErr(writer).execute(line.split(" "));
-    return output.toString();
+    return Invocation.of(line).text();
   }
 }

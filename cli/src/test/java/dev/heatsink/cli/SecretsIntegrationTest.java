@@ -9,7 +9,6 @@ import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -179,10 +178,7 @@ class SecretsIntegrationTest {
   }
 
   private String command(String line) {
-    StringWriter output = new StringWriter();
-    PrintWriter writer = new PrintWriter(output, true);
-    Main.commandLine().setOut(writer).setErr(writer).execute(line.split(" "));
-    return show(output.toString().getBytes(ISO_8859_1));
+    return show(Invocation.of(Main.commandLine(), line.split(" ")).text().getBytes(ISO_8859_1));
   }
 
   private String show(byte[] bytes) {

@@ -6,8 +6,6 @@ import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
 import dev.heatsink.testkit.RawClient;
 import io.vertx.core.json.JsonObject;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -96,10 +94,6 @@ class SteeringIntegrationTest {
         words.startsWith("node")
             ? " --port " + NODE.port()
             : " --admin http://127.0.0.1:" + NODE.adminPort();
-    StringWriter output = new StringWriter();
-    PrintWriter writer = new PrintWriter(output, true);
-    int code = Main.commandLine().setOut(writer).setErr(writer).execute((words + where).split(" "));
-    assertThat(code).as(output.toString()).isEqualTo(exitCode);
-    return output.toString();
+    return Invocation.of(words + where).expect(exitCode);
   }
 }

@@ -1,25 +1,20 @@
 package dev.heatsink.cli;
 
+import static dev.heatsink.testkit.Waits.eventually;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Path;
-import java.time.Duration;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Nodes as real processes, and the commands that an operator aims at them. */
 class TierIntegrationTest {
-  private static final ConditionFactory EVENTUALLY = await().atMost(Duration.ofSeconds(20));
 
   @AutoClose private final RedisServer redis = RedisServer.start();
   @AutoClose private final RawClient origin = redis.connect();
@@ -33,14 +28,14 @@ class TierIntegrationTest {
       drained.awaitListening();
       last.awaitListening();
       String status = "status --admin " + last.admin();
-      EVENTUALLY.until(() -> run(0, status).contains("3 nodes"));
+      eventually().until(() -> run(0, status).contains("3 nodes"));
       assertThat(run(0, status))
           .containsPattern(leader.address() + " .* leader")
           .containsPattern(drained.address() + " .* west ")
           .containsPattern(last.address() + " .* 2 .* self");
 
       leader.close();
-      EVENTUALLY.until(() -> run(0, status).contains("2 nodes"));
+      eventually().until(() -> run(0, status).contains("2 nodes"));
       assertThat(run(0, status)).contains("leader").doesNotContain(leader.address());
 
       assertThat(run(1, "drain nobody --admin " + last.admin())).contains("No node of this tier");
@@ -60,7 +55,7 @@ class TierIntegrationTest {
     try (RawClient blocked = RawClient.connect(node.port);
         RawClient idle = RawClient.connect(node.port)) {
       blocked.send("BLPOP", "jobs", "0");
-      EVENTUALLY.until(() -> origin.call("INFO", "clients").contains("blocked_clients:1"));
+      eventually().until(() -> origin.call("INFO", "clients").contains("blocked_clients:1"));
 
       node.process.destroy();
       assertThat(idle.isClosedByServer()).isTrue();
@@ -93,10 +88,6 @@ class TierIntegrationTest {
   }
 
   private static String run(int expectedExit, String line) {
-    StringWriter output = new StringWriter();
-    PrintWriter writer = new PrintWriter(output, true);
-    int exit = Main.commandLine().setOut(writer).setErr(writer).execute(line.split(" "));
-    assertThat(exit).as(output.toString()).isEqualTo(expectedExit);
-    return output.toString();
+    return Invocation.of(line).expect(expectedExit);
   }
 }
