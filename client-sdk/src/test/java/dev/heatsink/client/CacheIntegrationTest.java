@@ -146,7 +146,11 @@ class CacheIntegrationTest extends OnOneNode {
       readers.add(CompletableFuture.runAsync(reader, task -> new Thread(task).start()));
     }
     try {
-      for (long value = 2; value <= 400; value += 2) {
+      // On a slow machine, replies may long be too old to keep.
+      long deadline = System.nanoTime() + MINUTE.toNanos();
+      for (long value = 2;
+          value <= 400 || (nearHits(meters) == 0 && System.nanoTime() < deadline);
+          value += 2) {
         direct.call("SET", "c:k", Long.toString(value - 1));
         near.put("k", value);
         known.accumulateAndGet(value, Math::max);

@@ -25,7 +25,7 @@ class FailureIntegrationTest extends OnOneNode {
     Counter counter = rig.clientBehind(proxy).counter("n");
     proxy.holdReplies();
     CompletableFuture<Long> write = counter.addAndGetAsync(41);
-    until(() -> proxy.heldReplies().contains(":41"));
+    until(() -> proxy.heldReplies().contains(":41\r\n"));
     CompletableFuture<Long> read = counter.getAsync();
     until(() -> calls("get") > 0);
     proxy.cut();
@@ -43,7 +43,7 @@ class FailureIntegrationTest extends OnOneNode {
     Heatsink client = rig.client(cutOff.port());
     toRedis.holdRepliesFromRequest("INCRBY");
     CompletableFuture<Long> write = client.counter("n").addAndGetAsync(41);
-    until(() -> toRedis.heldReplies().contains(":41"));
+    until(() -> toRedis.heldReplies().contains(":41\r\n"));
     toRedis.close();
     assertThatThrownBy(write::join).cause().isInstanceOf(UnknownOutcomeException.class);
 

@@ -78,11 +78,12 @@ class LoaderIntegrationTest extends OnOneNode {
   @Test
   void aLeaseLastsWhileItsLoaderRunsAndEndsWithItsProcess() {
     FaultProxy proxy = rig.own(FaultProxy.to(node.port()));
-    startLoading(cache(rig.clientBehind(proxy)).lease(Duration.ofMillis(900)).build());
+    Duration lease = Duration.ofSeconds(2); // which a renewal that is a second late still saves
+    startLoading(cache(rig.clientBehind(proxy)).lease(lease).build());
     long began = System.nanoTime();
     CompletableFuture<String> waiting =
         cache(heatsink).build().getAsync("k", key -> completedFuture("second"));
-    until(() -> System.nanoTime() - began > Duration.ofMillis(1200).toNanos());
+    until(() -> System.nanoTime() - began > lease.plusMillis(300).toNanos());
     assertThat(waiting).isNotDone();
 
     proxy.close();

@@ -3,13 +3,13 @@ package dev.heatsink.client;
 import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
 import dev.heatsink.testkit.FaultProxy;
+import dev.heatsink.testkit.Waits;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
-import org.awaitility.Awaitility;
 
 /** Starts what a test needs, and closes it all in reverse. */
 final class Rig implements AutoCloseable {
@@ -29,12 +29,7 @@ final class Rig implements AutoCloseable {
   }
 
   static void until(Callable<Boolean> condition) {
-    Awaitility.await()
-        .pollInSameThread()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(20))
-        .until(condition);
+    Waits.eventually().until(condition);
   }
 
   static double nearHits(MeterRegistry meters) {

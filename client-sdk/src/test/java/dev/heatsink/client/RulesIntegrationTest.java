@@ -4,11 +4,9 @@ import static dev.heatsink.client.Rig.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.node.Node;
+import dev.heatsink.testkit.AdminPort;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -16,7 +14,7 @@ import org.junit.jupiter.api.Test;
 
 class RulesIntegrationTest {
   private final Rig rig = new Rig();
-  private final HttpClient http = HttpClient.newHttpClient();
+
   private final RedisServer home = rig.own(RedisServer.start());
 
   @AfterEach
@@ -48,16 +46,22 @@ class RulesIntegrationTest {
     views.add(1);
     order(node, "/api/salt?key=t:views");
     long[] added = {1};
+    // A salt takes adds only once the node has looked it over, and the move soon folds it.
+    until(
+        () -> {
+          views.add(1);
+          added[0]++;
+          return metric(node, "heatsink_salted_adds_total") > 0;
+        });
 
     order(node, "/api/move?action=move&prefix=t:&to=big&owner=ann&rate=1000");
     until(
         () -> {
           views.add(1);
           added[0]++;
-          return send(request(node, "/api/rules")).contains("\"over\":true");
+          return new AdminPort(node.adminPort()).get("/api/rules").body().contains("\"over\":true");
         });
 
-    assertThat(metric(node, "heatsink_salted_adds_total")).isPositive();
     assertThat(rig.own(big.connect()).call("GET", "t:views"))
         .isEqualTo(RawClient.bulk("" + added[0]));
     assertThat(client.cache("t:", Codec.string()).ttl(Rig.MINUTE).build().get("1", id -> "loaded"))
@@ -71,32 +75,12 @@ class RulesIntegrationTest {
     return metric(node, "heatsink_requests_total") - before;
   }
 
-  private long metric(Node node, String name) {
-    String line =
-        send(request(node, "/metrics"))
-            .lines()
-            .filter(one -> one.startsWith(name + " "))
-            .findAny()
-            .get();
-    return (long) Double.parseDouble(line.substring(name.length()));
+  private static long metric(Node node, String name) {
+    return new AdminPort(node.adminPort()).metric(name);
   }
 
-  private void order(Node node, String path) {
-    send(
-        request(node, path)
-            .header("X-Heatsink-Admin", "1")
-            .POST(HttpRequest.BodyPublishers.noBody()));
-  }
-
-  private static HttpRequest.Builder request(Node node, String path) {
-    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + node.adminPort() + path))
-        .version(HttpClient.Version.HTTP_1_1);
-  }
-
-  private String send(HttpRequest.Builder request) {
-    HttpResponse<String> response =
-        http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+  private static void order(Node node, String path) {
+    HttpResponse<String> response = new AdminPort(node.adminPort()).post(path);
     assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return response.body();
   }
 }

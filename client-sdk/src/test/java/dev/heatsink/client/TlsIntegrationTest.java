@@ -7,14 +7,13 @@ import dev.heatsink.node.Node;
 import dev.heatsink.node.Security;
 import dev.heatsink.testkit.Authority;
 import dev.heatsink.testkit.RedisServer;
+import dev.heatsink.testkit.SelfSigned;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.security.KeyStore;
-import java.util.ArrayList;
-import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLServerSocket;
@@ -24,16 +23,16 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TlsIntegrationTest {
-  private static final String PASSWORD = "password";
+
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
   @AutoClose private final Rig rig = new Rig();
 
   @Test
   void aTerminatorIsUsedOnlyIfTrustedAndRightlyNamed(@TempDir Path directory) throws Exception {
-    KeyStore store = certificateForLocalhost(directory.resolve("node.p12"));
+    KeyStore store = SelfSigned.create(directory.resolve("node.p12"));
     KeyManagerFactory identity = KeyManagerFactory.getInstance("PKIX");
-    identity.init(store, PASSWORD.toCharArray());
+    identity.init(store, SelfSigned.PASSWORD.toCharArray());
     TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(store);
     SSLContext context = SSLContext.getInstance("TLS");
@@ -88,16 +87,6 @@ class TlsIntegrationTest {
     }
     assertThatThrownBy(() -> Heatsink.builder(uri).tls(authority.certificate()).connect())
         .isInstanceOf(HeatsinkException.class);
-  }
-
-  private static KeyStore certificateForLocalhost(Path file) throws Exception {
-    List<String> keytool = new ArrayList<>();
-    keytool.add(Path.of(System.getProperty("java.home"), "bin", "keytool").toString());
-    keytool.addAll(
-        List.of("-genkeypair -alias n -keyalg EC -dname CN=n -ext san=dns:localhost".split(" ")));
-    keytool.addAll(List.of("-keystore", file.toString(), "-storepass", PASSWORD));
-    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
-    return KeyStore.getInstance(file.toFile(), PASSWORD.toCharArray());
   }
 
   private static void terminate(ServerSocket listener, int nodePort) {
