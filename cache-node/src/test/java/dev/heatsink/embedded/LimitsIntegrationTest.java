@@ -9,18 +9,16 @@ import static dev.heatsink.embedded.Frames.exchange;
 import static dev.heatsink.embedded.Frames.integer;
 import static dev.heatsink.embedded.Frames.invalidation;
 import static dev.heatsink.testkit.RawClient.bulk;
+import static dev.heatsink.testkit.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.testkit.RawClient;
 import io.vertx.core.Vertx;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +29,6 @@ class LimitsIntegrationTest {
   private static final int MAX_BYTES = 256 << 10;
   private static final String FULL = "OOM command not allowed when used memory > 'maxmemory'.";
   private static final String LARGE = "v".repeat(MAX_BYTES);
-  private static final ConditionFactory SOON = await().pollInterval(Duration.ofMillis(5));
 
   private final Vertx vertx = Vertx.vertx();
   private final int port = EmbeddedOrigin.start(vertx, MAX_BYTES).await();
@@ -95,7 +92,7 @@ class LimitsIntegrationTest {
   @Test
   void givesBackTheMemoryOfExpiredKeys() {
     assertThat(exchange(client, "SET a " + LARGE + " PXAT 1", "SET b v PX 10")).containsOnly(OK);
-    SOON.until(() -> usedBytes() == 0);
+    eventually().until(() -> usedBytes() == 0);
   }
 
   @Test
@@ -116,7 +113,7 @@ class LimitsIntegrationTest {
     String value = LARGE.substring(10_000);
     exchange(client, "HELLO 3", "CLIENT TRACKING ON", "SET k " + value);
     client.sendRaw("INCR started\r\n" + "GET k\r\n".repeat(200) + "INCR finished\r\n");
-    SOON.until(() -> call(other, "EXISTS started"), integer(1)::equals);
+    eventually().until(() -> call(other, "EXISTS started"), integer(1)::equals);
     assertThat(call(other, "EXISTS finished")).isEqualTo(integer(0));
     exchange(other, "SELECT 1", "FLUSHDB", "FLUSHDB", "FLUSHDB", "SELECT 0");
 

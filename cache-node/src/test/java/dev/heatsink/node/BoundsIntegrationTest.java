@@ -130,8 +130,7 @@ class BoundsIntegrationTest {
       assertThat(third.isClosedByServer()).isTrue();
 
       first.close();
-      eventually().until(() -> two.metric("heatsink_connections") == 1);
-      assertThat(call(two.connect(), "PING")).isEqualTo(Wire.PONG);
+      eventually().until(() -> call(two.connect(), "PING"), Wire.PONG::equals);
     }
   }
 

@@ -57,7 +57,12 @@ class ClusterClientsIntegrationTest {
 
     opened.addLast(rig.startAnotherNode(settings -> settings.clusterPort(0).threads(2)));
     try (RawClient probe = RawClient.connect(seed)) {
-      clients.forEach(client -> eventually().until(() -> client.movedKeys(probe) > KEYS / 4));
+      // Which keys move depends on the nodes' ports, so a fair share is sure only among them all.
+      eventually()
+          .until(
+              () ->
+                  clients.stream().mapToInt(client -> client.movedKeys(probe)).summaryStatistics(),
+              moved -> moved.getMin() > 0 && moved.getAverage() > KEYS / 4);
     }
     clients.forEach(Counting::awaitWholePass);
 

@@ -2,13 +2,10 @@ package dev.heatsink.node;
 
 import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.repeat;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.testkit.AdminPort;
 import dev.heatsink.testkit.RawClient;
 import io.vertx.core.json.JsonObject;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Collections;
 import java.util.List;
@@ -21,10 +18,8 @@ class Front implements AutoCloseable {
   static final String COPY_HITS = "heatsink_copy_hits_total";
   static final String COMBINED_WRITES = "heatsink_combined_writes_total";
 
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
   final Node node;
+  private final AdminPort admin;
   private final Queue<RawClient> clients = new ConcurrentLinkedQueue<>();
 
   Front(String origin) {
@@ -33,6 +28,7 @@ class Front implements AutoCloseable {
 
   Front(String origin, Consumer<NodeSettings.Builder> customize) {
     node = start(origin, customize);
+    admin = new AdminPort(node.adminPort());
   }
 
   static Node start(String origin, Consumer<NodeSettings.Builder> customize) {
@@ -62,30 +58,16 @@ class Front implements AutoCloseable {
   }
 
   HttpResponse<String> get(String path) {
-    return send(requestFor(path));
+    return admin.get(path);
   }
 
   HttpResponse<String> post(String path) {
-    return send(
-        requestFor(path).header("X-Heatsink-Admin", "1").POST(HttpRequest.BodyPublishers.noBody()));
-  }
-
-  private HttpRequest.Builder requestFor(String path) {
-    return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + node.adminPort() + path));
-  }
-
-  private static HttpResponse<String> send(HttpRequest.Builder request) {
-    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+    return admin.post(path);
   }
 
   /** Returns the sum of a metric over its labels. */
   long metric(String name) {
-    List<String> samples =
-        get("/metrics").body().lines().filter(line -> line.matches(name + "[ {].*")).toList();
-    assertThat(samples).as(name).isNotEmpty();
-    return samples.stream()
-        .mapToLong(line -> (long) Double.parseDouble(line.substring(line.lastIndexOf(' '))))
-        .sum();
+    return admin.metric(name);
   }
 
   /** Repeats a read until a copy answers it, and returns the reply. */

@@ -91,9 +91,11 @@ class LinkFailureIntegrationTest {
     client.sendRaw(frames("INCR n", "RPUSH log entry").repeat(50));
     rig.awaitOriginInfo("blocked_clients", 2); // these writes, and the node's to its directory
 
+    rig.redis.kill();
+    // A write that had yet to be sent could rightly go to a new server, so that starts afterwards.
+    assertThat(read(client, 100)).allMatch(reply -> reply.startsWith(LINK_ERROR));
     rig.restartOrigin();
 
-    assertThat(read(client, 100)).allMatch(reply -> reply.startsWith(LINK_ERROR));
     assertThat(callOnceLinked(client, "DBSIZE")).isEqualTo(integer(0));
   }
 

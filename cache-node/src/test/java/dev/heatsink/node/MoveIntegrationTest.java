@@ -61,9 +61,8 @@ class MoveIntegrationTest {
       };
       List<String> before = pipeline(client, reads);
 
-      two.start(MOVE);
-      awaitStep(two, "catching up");
-      run(client, "XREADGROUP GROUP g reader STREAMS t:stream >"); // Redis does not announce this
+      // Redis does not announce this change.
+      two.whileCatchingUp(MOVE, () -> run(client, "XREADGROUP GROUP g reader STREAMS t:stream >"));
       assertThat(two.outcome()).isNull();
 
       assertThat(pipeline(two.toBig(), reads)).isEqualTo(before);
@@ -85,7 +84,7 @@ class MoveIntegrationTest {
       assertThat(call(client, "EXISTS t:1 t:2 u:1")).isEqualTo(integer(2));
       assertThat(call(client, "KEYS *").lines().filter(line -> line.contains(":")))
           .containsExactlyInAnyOrder("t:1", "t:3", "u:1");
-      assertThat(scanAll(client).lines().filter(line -> line.contains(":")))
+      assertThat(OnSharedCluster.scanAll(client, "COUNT 2"))
           .containsExactlyInAnyOrder("t:1", "t:3", "u:1");
       for (String atomic : List.of("MSET t:1 x u:1 x", "RENAME t:1 u:2", "EVAL return 2 t:1 u:1")) {
         assertThat(call(client, atomic)).startsWith("-CROSSSLOT").contains("'big'", "'default'");
@@ -117,6 +116,16 @@ class MoveIntegrationTest {
       run(client, "SET t:changed B", "DEL t:deleted", "SET t:new d");
       assertThat(move(other).getLong("strayWrites")).isZero();
 
+      eventually()
+          .alias("both nodes to watch the old origin")
+          .until(
+              () ->
+                  two.home
+                          .run("CLIENT", "LIST")
+                          .lines()
+                          .filter(link -> link.contains(" flags=tB ") && !link.contains("mover"))
+                          .count()
+                      == 2);
       run(two.toHome(), "SET t:stray x");
       eventually()
           .until(
@@ -182,17 +191,19 @@ class MoveIntegrationTest {
       RawClient borrowing = remote.connect();
       run(shared, "SET t:1 0");
       run(borrowing, "RPUSH t:list 2 1", "SORT t:list");
-      two.start(MOVE);
-      awaitStep(two, "catching up");
-      toBig.holdRequests();
-      toHome.holdRequests();
-      shared.send("INCR", "t:1");
-      borrowing.send("SORT", "t:list", "STORE", "t:sorted");
-      eventually()
-          .until(
-              () ->
-                  toHome.heldRequests().contains("INCR")
-                      && toHome.heldRequests().contains("t:sorted"));
+      two.whileCatchingUp(
+          MOVE,
+          () -> {
+            toBig.holdRequests();
+            toHome.holdRequests();
+            shared.send("INCR", "t:1");
+            borrowing.send("SORT", "t:list", "STORE", "t:sorted");
+            eventually()
+                .until(
+                    () ->
+                        toHome.heldRequests().contains("INCR")
+                            && toHome.heldRequests().contains("t:sorted"));
+          });
       assertThat(two.outcome()).isNull();
 
       toHome.release();
@@ -213,9 +224,7 @@ class MoveIntegrationTest {
     try (TwoOrigins two = new TwoOrigins()) {
       RawClient client = two.front.connect();
       run(client, "HSET t:1 field right");
-      two.start(MOVE);
-      awaitStep(two, "catching up");
-      run(two.toBig(), "HSET t:1 field wrong");
+      two.whileCatchingUp(MOVE, () -> run(two.toBig(), "HSET t:1 field wrong"));
 
       assertThat(two.outcome()).contains("keys (1) differ in 'big'");
       eventually().until(() -> move(two.front).getLong("mismatches") == 1);
@@ -232,11 +241,13 @@ class MoveIntegrationTest {
     try (TwoOrigins two = new TwoOrigins()) {
       RawClient client = two.front.connect();
       run(client, "SET t:1 v");
-      two.start(MOVE);
-      awaitStep(two, "catching up");
-      run(two.toBig(), "CONFIG SET maxmemory 1");
-      run(client, "SET t:2 v");
-      run(two.toHome(), "CONFIG SET maxmemory 1");
+      two.whileCatchingUp(
+          MOVE,
+          () -> {
+            run(two.toBig(), "CONFIG SET maxmemory 1");
+            run(client, "SET t:2 v");
+            run(two.toHome(), "CONFIG SET maxmemory 1");
+          });
 
       assertThat(two.outcome()).contains("OOM");
       Wire.keepReading(Duration.ofMillis(300), client, "GET t:1");
@@ -291,23 +302,7 @@ class MoveIntegrationTest {
     }
   }
 
-  private static void awaitStep(TwoOrigins two, String step) {
-    eventually()
-        .until(() -> rules(two.front).getJsonObject("attempt").getString("step").equals(step));
-  }
-
   private static JsonObject move(Front node) {
     return rules(node).getJsonArray("moves").getJsonObject(0);
-  }
-
-  private static String scanAll(RawClient client) {
-    StringBuilder pages = new StringBuilder();
-    String cursor = "0";
-    do {
-      String page = call(client, "SCAN " + cursor + " COUNT 2");
-      cursor = page.lines().toList().get(2);
-      pages.append(page);
-    } while (!cursor.equals("0"));
-    return pages.toString();
   }
 }

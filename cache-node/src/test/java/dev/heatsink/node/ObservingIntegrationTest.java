@@ -62,8 +62,12 @@ class ObservingIntegrationTest {
 
       shop.close();
       eventually().until(() -> rows(json(rig, "/api/tier"), "sdks").isEmpty());
+      rig.onOrigin("ACL SETUSER default -eval -evalsha"); // so that the dead node stays listed
     }
-    assertThat(json(rig, "/api/tier").encode()).contains("cannot be reached", "tenant:7:");
+    under(
+        Map.of(client, "INCR tenant:7:views"),
+        () ->
+            assertThat(json(rig, "/api/tier").encode()).contains("cannot be reached", "tenant:7:"));
   }
 
   @Test
@@ -103,8 +107,12 @@ class ObservingIntegrationTest {
   @Test
   void latencyIncludesTheWaitForTheOriginButNotABlockedCommands() {
     run(client, "GET k", "SET k v", "BLPOP none 0.3");
+    rig.proxy.holdRequests();
+    client.send("SET", "k", "late");
+    eventually().until(() -> rig.proxy.heldRequests().contains("late"));
     rig.onOrigin("CLIENT PAUSE 300 WRITE");
-    run(client, "SET k w");
+    rig.proxy.release();
+    assertThat(client.read()).isEqualTo(Wire.OK);
 
     String metric = "heatsink_request_duration_seconds";
     eventually().until(() -> rig.metric(metric + "_count") == 3);

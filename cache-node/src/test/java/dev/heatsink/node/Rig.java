@@ -2,8 +2,10 @@ package dev.heatsink.node;
 
 import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.eventually;
+import static dev.heatsink.node.Wire.integer;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.testkit.FaultProxy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
@@ -23,6 +25,8 @@ final class Rig extends Front {
     this.redis = redis;
     this.proxy = proxy;
     direct = connectToOrigin();
+    // A node that is slow to join starts without having done so.
+    eventually().until(() -> askOrigin("EXISTS " + Housekeeping.DIRECTORY_KEY), integer(1)::equals);
   }
 
   static Rig start() {

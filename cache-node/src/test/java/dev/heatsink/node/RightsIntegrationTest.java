@@ -223,7 +223,8 @@ class RightsIntegrationTest {
     rig.onOrigin("CONFIG SET requirepass secret");
     RawClient stranger = rig.connect();
 
-    stranger.sendRaw("*1\r\n$500000000\r\n" + "x".repeat(1 << 20));
+    // The node may hang up before all of this is written.
+    Wire.runInBackground(() -> stranger.sendRaw("*1\r\n$500000000\r\n" + "x".repeat(1 << 20)));
 
     assertThat(stranger.read()).startsWith("-NOAUTH");
     assertThat(stranger.isClosedByServer()).isTrue();

@@ -41,15 +41,12 @@ class StalenessIntegrationTest {
 
   @Test
   void onlyKeysThatMayBeStaleAreAnsweredWithoutTheOrigin() {
-    rig.onOrigin("MSET k old exact:k old");
-    rig.copy(client, "GET k");
-    rig.copy(client, "GET exact:k");
+    String key = copyNewKeyAndItsExactTwin();
     rig.proxy.goSilent();
-    rig.onOrigin("MSET k new exact:k new");
+    rig.onOrigin("MSET %1$s new exact:%1$s new".formatted(key));
 
-    assertThat(call(client, "GET k")).isEqualTo(bulk("old"));
-
-    client.send("GET", "exact:k");
+    assertThat(call(client, "GET " + key)).isEqualTo(bulk("old"));
+    client.send("GET", "exact:" + key);
     eventually().until(() -> !rig.proxy.heldRequests().isEmpty());
     rig.proxy.release();
     assertThat(client.read()).isEqualTo(bulk("new"));
@@ -91,12 +88,12 @@ class StalenessIntegrationTest {
 
   @Test
   void copiesDoNotOutliveTheirLink() {
-    rig.onOrigin("SET k old");
+    rig.onOrigin("MSET k old cold marker");
     rig.copy(client, "GET k");
     rig.proxy.holdReplies();
     rig.onOrigin("SET k new");
     client.send("GET", "cold");
-    eventually().until(() -> rig.proxy.heldReplies().endsWith("_\r\n"));
+    eventually().until(() -> rig.proxy.heldReplies().contains(bulk("marker")));
 
     rig.proxy.cut();
     rig.proxy.release();
@@ -177,5 +174,19 @@ class StalenessIntegrationTest {
     keepReading(Duration.ofMillis(510), client, "GET k");
 
     assertThat(call(client, "GET k")).isEqualTo(NIL);
+  }
+
+  /** A copy lives for a second, so this goes on until it has a key whose copies are young. */
+  private String copyNewKeyAndItsExactTwin() {
+    for (int attempt = 0; ; attempt++) {
+      String key = "k" + attempt;
+      rig.onOrigin("MSET %1$s old exact:%1$s old".formatted(key));
+      long began = System.nanoTime();
+      rig.copy(client, "GET " + key);
+      rig.copy(client, "GET exact:" + key);
+      if (System.nanoTime() - began < BRIEF.toNanos()) {
+        return key;
+      }
+    }
   }
 }

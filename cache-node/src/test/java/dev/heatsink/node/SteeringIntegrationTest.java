@@ -3,7 +3,6 @@ package dev.heatsink.node;
 import static dev.heatsink.node.Front.COMBINED_WRITES;
 import static dev.heatsink.node.Front.COPY_HITS;
 import static dev.heatsink.node.Wire.bulks;
-import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.eventually;
 import static dev.heatsink.node.Wire.integer;
 import static dev.heatsink.node.Wire.number;
@@ -91,18 +90,22 @@ class SteeringIntegrationTest {
     order(rig, "rollout?prefix=brief:&mode=bypass&for=200");
     assertThat(pipeline(client, "DBSIZE", "KEYS *")).containsExactly(integer(1), bulks("k"));
     try (Front other = new Front(rig.redis.uri())) {
-      assertThat(listed(other, "pins", "key", "pinned", "setBy"))
-          .containsExactly("\\xff\\x0a true ann");
+      eventually()
+          .untilAsserted(
+              () ->
+                  assertThat(listed(other, "pins", "key", "pinned", "setBy"))
+                      .containsExactly("\\xff\\x0a true ann"));
 
       // The first node may still know the order that is cleared here, and must not bring it back.
       order(other, "rollout?prefix=gone:&clear=true");
       assertThat(pipeline(client, "MULTI", "DBSIZE", "FLUSHALL", "EXEC").get(3)).contains(":1\r\n");
       eventually().until(() -> listed(rig, "rollout", "prefix").equals(List.of("own:")));
-      assertThat(listed(other, "rollout", "prefix")).isEmpty();
+      eventually().until(() -> listed(other, "rollout", "prefix").isEmpty());
+      eventually().until(() -> rig.askOrigin("EXISTS heatsink:steering"), integer(1)::equals);
     }
     try (Front newcomer = new Front(rig.redis.uri());
         Front stranger = new Front(rig.redis.uri(), settings -> settings.tier("other"))) {
-      assertThat(listed(newcomer, "pins", "pinned")).containsExactly("true");
+      eventually().until(() -> listed(newcomer, "pins", "pinned"), List.of("true")::equals);
       assertThat(listed(stranger, "pins", "pinned")).isEmpty();
     }
   }
@@ -111,8 +114,7 @@ class SteeringIntegrationTest {
   void aPinCopiesAColdKeyAndAnUnpinFreesAHotOne() {
     run(client, "SET cold v", "SET hot v");
     order(rig, "pin?key=cold");
-    call(client, "GET cold");
-    call(client, "GET cold");
+    repeat(client, 2, "GET cold");
     assertThat(rig.metric(COPY_HITS)).isEqualTo(1);
 
     readUntilTreated("pinned");

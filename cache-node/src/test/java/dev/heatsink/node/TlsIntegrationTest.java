@@ -4,19 +4,19 @@ import static dev.heatsink.node.Wire.LINK_ERROR;
 import static dev.heatsink.node.Wire.call;
 import static dev.heatsink.node.Wire.integer;
 import static dev.heatsink.node.Wire.run;
-import static dev.heatsink.node.Wire.words;
 import static dev.heatsink.testkit.RawClient.bulk;
+import static dev.heatsink.testkit.SelfSigned.ALIAS;
+import static dev.heatsink.testkit.SelfSigned.PASSWORD;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import dev.heatsink.testkit.SelfSigned;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
-import java.util.ArrayList;
 import java.util.Base64;
-import java.util.List;
 import java.util.Properties;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AutoClose;
@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A node reaches its origin over TLS, and only under the name in the origin's certificate. */
 class TlsIntegrationTest {
-  private static final String PASSWORD = "password";
+
   private static final Properties ORIGINAL = System.getProperties();
 
   @TempDir private static Path directory;
@@ -36,14 +36,7 @@ class TlsIntegrationTest {
   @BeforeAll
   static void startAnOriginThatTheJvmTrusts() throws Exception {
     Path store = directory.resolve("origin.p12");
-    List<String> keytool =
-        new ArrayList<>(
-            List.of(Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-    keytool.addAll(
-        words("-genkeypair -alias origin -keyalg EC -dname CN=origin -ext san=dns:localhost"));
-    keytool.addAll(List.of("-keystore", store.toString(), "-storepass", PASSWORD));
-    assertThat(new ProcessBuilder(keytool).start().waitFor()).isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
+    KeyStore keys = SelfSigned.create(store);
 
     tlsPort = Ports.free();
     redis =
@@ -53,9 +46,9 @@ class TlsIntegrationTest {
             "--tls-auth-clients",
             "no",
             "--tls-cert-file",
-            pem("CERTIFICATE", keys.getCertificate("origin").getEncoded()),
+            pem("CERTIFICATE", keys.getCertificate(ALIAS).getEncoded()),
             "--tls-key-file",
-            pem("PRIVATE KEY", keys.getKey("origin", PASSWORD.toCharArray()).getEncoded()));
+            pem("PRIVATE KEY", keys.getKey(ALIAS, PASSWORD.toCharArray()).getEncoded()));
 
     Properties trusting = (Properties) ORIGINAL.clone();
     trusting.setProperty("javax.net.ssl.trustStore", store.toString());

@@ -3,8 +3,10 @@ package dev.heatsink.node;
 import static dev.heatsink.node.Wire.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
+import dev.heatsink.testkit.Straggler;
 import io.vertx.core.json.JsonObject;
 import java.net.http.HttpResponse;
 import java.util.ArrayList;
@@ -45,6 +47,22 @@ final class TwoOrigins implements AutoCloseable {
     HttpResponse<String> accepted =
         front.post("/api/move?" + action + "&prefix=t:&owner=ann&rate=50000");
     assertThat(accepted.statusCode()).as(accepted.body()).isEqualTo(200);
+  }
+
+  /** Starts a move from home, and does something between its copying and its fence. */
+  void whileCatchingUp(String action, Runnable meanwhile) {
+    try (Straggler straggler = new Straggler(home, RuleCopy.ALL_KEYS.get(0))) {
+      start(action);
+      eventually()
+          .until(
+              () -> {
+                straggler.enrol();
+                return rules(front).getJsonObject("attempt").getString("step");
+              },
+              "catching up"::equals);
+      meanwhile.run();
+      straggler.confirm();
+    }
   }
 
   /** Carries an order out, and returns why it failed, or null. */

@@ -1,9 +1,9 @@
 package dev.heatsink.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.heatsink.testkit.RawClient;
+import dev.heatsink.testkit.Waits;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
@@ -84,11 +84,7 @@ final class Wire {
   }
 
   static ConditionFactory eventually() {
-    return await()
-        .pollInSameThread()
-        .pollDelay(Duration.ZERO)
-        .pollInterval(Duration.ofMillis(5))
-        .atMost(Duration.ofSeconds(20));
+    return Waits.eventually();
   }
 
   /** Runs a task on a thread of its own, since the common pool may have only one. */
