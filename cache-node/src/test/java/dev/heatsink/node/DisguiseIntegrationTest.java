@@ -67,7 +67,7 @@ class DisguiseIntegrationTest {
 
   @Test
   void whatClusterClientsGatherFromAllNodesAddsUp() {
-    List<String> keys = IntStream.range(0, 101).mapToObj(i -> "k" + i).toList();
+    List<String> keys = IntStream.range(0, 301).mapToObj(i -> "k" + i).toList();
     keys.forEach(key -> run(client, "SET " + key + " v"));
 
     try (Node second = rig.startAnotherNode(settings -> settings.clusterPort(0));
@@ -78,12 +78,12 @@ class DisguiseIntegrationTest {
               () -> {
                 List<String> theirs = scanAll(other, "");
                 assertThat(theirs)
-                    .hasSizeBetween(30, 70)
+                    .hasSizeBetween(90, 210)
                     .doesNotContainAnyElementsOf(scanAll(one, ""));
                 assertThat(texts(call(one, "KEYS *") + call(other, "KEYS *")))
                     .containsExactlyInAnyOrderElementsOf(keys);
                 assertThat(number(call(one, "DBSIZE")) + number(call(other, "DBSIZE")))
-                    .isEqualTo(101);
+                    .isEqualTo(301);
               });
     }
   }
