@@ -1,5 +1,6 @@
 package dev.heatsink.analysis;
 
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.heatsink.admin.KeyText;
@@ -52,12 +53,6 @@ public final class Analysis {
       require(
           roundTrip.compareTo(Duration.ZERO) > 0 && roundTrip.compareTo(Duration.ofSeconds(1)) <= 0,
           "--round-trip must be above 0, and at most 1s");
-    }
-
-    private static void require(boolean condition, String rule) {
-      if (!condition) {
-        throw new IllegalArgumentException(rule);
-      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.heatsink.admin;
 
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.security.MessageDigest;
@@ -34,10 +35,9 @@ public final class AdminAccess {
 
   /** Returns a sound token, or throws {@link IllegalArgumentException} without quoting it. */
   public static String checkToken(String token) {
-    if (!token.matches("[!-~]{1,1024}")) {
-      throw new IllegalArgumentException(
-          "admin-token must be 1 to 1,024 printable ASCII characters, without spaces");
-    }
+    require(
+        token.matches("[!-~]{1,1024}"),
+        "admin-token must be 1 to 1,024 printable ASCII characters, without spaces");
     return token;
   }
 

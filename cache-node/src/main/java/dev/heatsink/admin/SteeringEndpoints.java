@@ -2,6 +2,7 @@ package dev.heatsink.admin;
 
 import static dev.heatsink.admin.Routes.Kind.ORDER;
 import static dev.heatsink.admin.Routes.Kind.PRIVATE;
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.heatsink.core.resp.Key;
@@ -97,25 +98,19 @@ final class SteeringEndpoints {
 
   private static String required(Exchange exchange, String name) {
     String value = exchange.parameter(name, ABSENT);
-    if (value.equals(ABSENT)) {
-      throw new IllegalArgumentException("the parameter '" + name + "' is missing");
-    }
+    require(!value.equals(ABSENT), "the parameter '" + name + "' is missing");
     return value;
   }
 
   private static boolean flag(Exchange exchange, String name) {
     String value = exchange.parameter(name, "false");
-    if (!value.matches("true|false")) {
-      throw new IllegalArgumentException("the parameter '" + name + "' must be true or false");
-    }
+    require(value.matches("true|false"), "the parameter '" + name + "' must be true or false");
     return value.equals("true");
   }
 
   private static Duration life(Exchange exchange, Duration otherwise) {
     String millis = exchange.parameter("for", "");
-    if (!millis.matches("\\d{0,18}")) {
-      throw new IllegalArgumentException("the parameter 'for' must be in milliseconds");
-    }
+    require(millis.matches("\\d{0,18}"), "the parameter 'for' must be in milliseconds");
     return millis.isEmpty() ? otherwise : Duration.ofMillis(Long.parseLong(millis));
   }
 

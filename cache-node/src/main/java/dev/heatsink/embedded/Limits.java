@@ -1,11 +1,11 @@
 package dev.heatsink.embedded;
 
+import static dev.heatsink.core.link.Checks.require;
+
 /** The bounds on an origin's memory, which all follow from the bound on its data. */
 record Limits(long dataBytes) {
   Limits {
-    if (dataBytes <= 0) {
-      throw new IllegalArgumentException("maxBytes must be positive, but is " + dataBytes);
-    }
+    require(dataBytes > 0, "maxBytes must be positive, but is " + dataBytes);
   }
 
   long trackingBytes() {

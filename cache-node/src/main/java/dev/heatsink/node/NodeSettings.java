@@ -1,5 +1,7 @@
 package dev.heatsink.node;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.limit.Limits;
@@ -125,8 +127,8 @@ public final class NodeSettings {
 
     /** Names a further origin, to which keys can be moved. All nodes need the same names. */
     public Builder origin(String name, String uri) {
-      check(origins.size() < 32, "a node takes at most 32 further origins");
-      check(!name.equals(NamedOrigin.DEFAULT), "'default' is the name of the origin in --origin");
+      require(origins.size() < 32, "a node takes at most 32 further origins");
+      require(!name.equals(NamedOrigin.DEFAULT), "'default' is the name of the origin in --origin");
       origins.put(Listing.checkName(name), OriginUri.parse(uri));
       return this;
     }
@@ -165,7 +167,7 @@ public final class NodeSettings {
     public Builder advertise(String host) {
       String bare = Listing.checkHost(host.replaceFirst("^\\[(.*:.*)]$", "$1"));
       InetAddress literal = NetUtil.createInetAddressFromIpAddressString(bare);
-      check(literal == null || !literal.isAnyLocalAddress(), "no client can connect to " + bare);
+      require(literal == null || !literal.isAnyLocalAddress(), "no client can connect to " + bare);
       advertise = bare;
       return this;
     }
@@ -193,7 +195,7 @@ public final class NodeSettings {
      * copies of its own, so more loops relieve the origin a little less.
      */
     public Builder threads(int threads) {
-      check(threads >= 1 && threads <= 256, "threads must be from 1 to 256, not " + threads);
+      require(threads >= 1 && threads <= 256, "threads must be from 1 to 256, not " + threads);
       this.threads = threads;
       return this;
     }
@@ -205,10 +207,10 @@ public final class NodeSettings {
 
     /** Sets the bound for the keys with a prefix. The longest matching prefix wins. */
     public Builder maxStaleness(String prefix, Duration bound) {
-      check(
+      require(
           !bound.isNegative() && bound.compareTo(LONGEST) <= 0,
           "max-staleness must be from 0 to one day");
-      check(!prefix.endsWith("*"), "a prefix is no pattern: leave out the *");
+      require(!prefix.endsWith("*"), "a prefix is no pattern: leave out the *");
       maxStaleness.put(prefix, bound);
       return this;
     }
@@ -227,7 +229,7 @@ public final class NodeSettings {
 
     /** Sets the bytes for copies; by default 256 MiB, or a quarter of the heap if that is less. */
     public Builder copyMemory(long bytes) {
-      check(
+      require(
           bytes > 0 && bytes <= MAX_HEAP / 2,
           "copy-memory must be above 0 and at most half the heap (" + MAX_HEAP / 2 + " bytes)");
       copyMemory = bytes;
@@ -236,9 +238,7 @@ public final class NodeSettings {
 
     /** Sets how many clients may be connected at once; 10,000 by default. */
     public Builder maxClients(int clients) {
-      if (clients < 1) {
-        throw new IllegalArgumentException("at least one client must be allowed, not " + clients);
-      }
+      require(clients >= 1, "at least one client must be allowed, not " + clients);
       maxClients = clients;
       return this;
     }
@@ -251,7 +251,7 @@ public final class NodeSettings {
 
     /** Sets how long the origin may stay silent before its link is given up; 5 s by default. */
     public Builder originTimeout(Duration timeout) {
-      check(
+      require(
           timeout.compareTo(Duration.ofMillis(1)) >= 0 && timeout.compareTo(LONGEST) <= 0,
           "origin-timeout must be from 1 ms to one day");
       originTimeout = timeout;
@@ -278,14 +278,14 @@ public final class NodeSettings {
 
     public NodeSettings build() {
       security.checkFits(origin, origins.values());
-      check(
+      require(
           originChosen || bind.isLoopbackAddress(),
           "a node that listens beyond loopback needs an origin: give --origin");
-      check(
+      require(
           port == 0 || port != adminPort || !bind.equals(adminBind),
           "port and admin-port must differ, but both are " + port);
       if (clusterPort != null && clusterPort != 0) {
-        check(
+        require(
             clusterPort != port && (clusterPort != adminPort || !bind.equals(adminBind)),
             "cluster-port must differ from port and admin-port, but is " + clusterPort + " too");
       }
@@ -301,14 +301,8 @@ public final class NodeSettings {
     }
 
     private static int checkPort(int port) {
-      check(port >= 0 && port <= 65535, "a port must be from 0 to 65535, not " + port);
+      require(port >= 0 && port <= 65535, "a port must be from 0 to 65535, not " + port);
       return port;
-    }
-
-    private static void check(boolean valid, String problem) {
-      if (!valid) {
-        throw new IllegalArgumentException(problem);
-      }
     }
   }
 }

@@ -1,5 +1,7 @@
 package dev.heatsink.node;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.admin.AdminAccess;
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Loop;
@@ -114,12 +116,6 @@ public final class Security {
     Optional.ofNullable(pem.trust()).ifPresent(options::trustManager);
     Optional.ofNullable(pem.identity()).ifPresent(options::keyManager);
     return options.build();
-  }
-
-  private static void require(boolean valid, String problem) {
-    if (!valid) {
-      throw new IllegalArgumentException(problem);
-    }
   }
 
   /** All files are PEM, and null leaves a setting off. */

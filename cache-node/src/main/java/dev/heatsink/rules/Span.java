@@ -1,5 +1,7 @@
 package dev.heatsink.rules;
 
+import static dev.heatsink.rules.RuleException.require;
+
 /**
  * The keys from one up to another, in the order of their bytes. A prefix is such a span. Its
  * strings have one char for each byte.
@@ -11,21 +13,17 @@ public record Span(String from, String until) {
   private static final char HIGHEST = '\u00ff';
 
   public Span {
-    if (from.isEmpty() && until.isEmpty()) {
-      throw new RuleException("a prefix or a range must be given, and cannot be empty");
-    }
-    if (!until.isEmpty() && from.compareTo(until) >= 0) {
-      throw new RuleException("a range must end after it begins");
-    }
-    if (Math.max(from.length(), until.length()) > MOST_BYTES) {
-      throw new RuleException("a prefix or a range's end has at most " + MOST_BYTES + " bytes");
-    }
+    require(
+        !from.isEmpty() || !until.isEmpty(),
+        "a prefix or a range must be given, and cannot be empty");
+    require(until.isEmpty() || from.compareTo(until) < 0, "a range must end after it begins");
+    require(
+        Math.max(from.length(), until.length()) <= MOST_BYTES,
+        "a prefix or a range's end has at most " + MOST_BYTES + " bytes");
   }
 
   public static Span ofPrefix(String prefix) {
-    if (prefix.endsWith("*")) {
-      throw new RuleException("a prefix is no pattern: leave out the *");
-    }
+    require(!prefix.endsWith("*"), "a prefix is no pattern: leave out the *");
     return new Span(prefix, after(prefix));
   }
 

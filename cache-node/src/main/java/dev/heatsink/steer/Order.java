@@ -1,5 +1,7 @@
 package dev.heatsink.steer;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.origin.Housekeeping;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +33,11 @@ public record Order(
   /** Throws {@link IllegalArgumentException} for an order that cannot work. */
   public Order {
     String name = subject.name;
-    check(subject.isPrefix == (mode != null), "a prefix has a mode, and a key has none");
-    check(!subject.isPrefix || !name.endsWith("*"), "a prefix is no pattern: leave out the *");
-    check(!name.startsWith(Housekeeping.RESERVED), "those keys are reserved");
-    check(name.length() <= MOST_NAME_BYTES, "a name has at most " + MOST_NAME_BYTES + " bytes");
-    check(
+    require(subject.isPrefix == (mode != null), "a prefix has a mode, and a key has none");
+    require(!subject.isPrefix || !name.endsWith("*"), "a prefix is no pattern: leave out the *");
+    require(!name.startsWith(Housekeeping.RESERVED), "those keys are reserved");
+    require(name.length() <= MOST_NAME_BYTES, "a name has at most " + MOST_NAME_BYTES + " bytes");
+    require(
         !setBy.isBlank() && setBy.length() <= MOST_AUTHOR_BYTES,
         "an override must say who set it, in at most " + MOST_AUTHOR_BYTES + " bytes");
   }
@@ -71,15 +73,9 @@ public record Order(
   }
 
   private static long end(long now, Duration life) {
-    check(
+    require(
         life.toMillis() > 0 && life.compareTo(LONGEST) <= 0,
         "an override lasts from 1 ms to " + LONGEST.toDays() + " days");
     return now + life.toMillis();
-  }
-
-  private static void check(boolean valid, String problem) {
-    if (!valid) {
-      throw new IllegalArgumentException(problem);
-    }
   }
 }

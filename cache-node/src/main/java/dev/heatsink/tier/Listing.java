@@ -1,5 +1,6 @@
 package dev.heatsink.tier;
 
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.heatsink.core.link.Address;
@@ -110,11 +111,5 @@ public record Listing(
 
   Member asMember() {
     return new Member(id, draining ? 0 : weight, zone);
-  }
-
-  private static void require(boolean valid, String problem) {
-    if (!valid) {
-      throw new IllegalArgumentException(problem);
-    }
   }
 }

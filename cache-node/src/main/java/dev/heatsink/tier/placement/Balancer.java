@@ -1,5 +1,7 @@
 package dev.heatsink.tier.placement;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -58,13 +60,12 @@ public final class Balancer {
   }
 
   private static List<Member> sorted(Collection<Member> members) {
-    if (members.size() > SlotTable.MAX_MEMBERS) {
-      throw new IllegalArgumentException(
-          "a tier has at most " + SlotTable.MAX_MEMBERS + " members, not " + members.size());
-    }
-    if (members.stream().map(Member::id).distinct().count() < members.size()) {
-      throw new IllegalArgumentException("two members have the same id");
-    }
+    require(
+        members.size() <= SlotTable.MAX_MEMBERS,
+        "a tier has at most " + SlotTable.MAX_MEMBERS + " members, not " + members.size());
+    require(
+        members.stream().map(Member::id).distinct().count() == members.size(),
+        "two members have the same id");
     return members.stream().sorted(Comparator.comparing(Member::id)).toList();
   }
 

@@ -1,5 +1,7 @@
 package dev.heatsink.tier.placement;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.core.route.HashSlot;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,9 +26,7 @@ public final class LoadReport {
     private static final double BYTES_PER_REQUEST = 4096;
 
     Traffic {
-      if (requests < 0 || bytes < 0) {
-        throw new IllegalArgumentException("requests and bytes must not be negative");
-      }
+      require(requests >= 0 && bytes >= 0, "requests and bytes must not be negative");
     }
 
     double work() {
@@ -52,10 +52,9 @@ public final class LoadReport {
       List<Listed> heaviest,
       Traffic rest,
       Traffic foreign) {
-    if (endMillis < 0 || intervalNanos <= 0 || busyNanos < 0) {
-      throw new IllegalArgumentException(
-          "invalid load report: its interval must be positive, and no time negative");
-    }
+    require(
+        endMillis >= 0 && intervalNanos > 0 && busyNanos >= 0,
+        "invalid load report: its interval must be positive, and no time negative");
     this.tableVersion = tableVersion;
     this.endMillis = endMillis;
     this.intervalNanos = intervalNanos;
@@ -84,9 +83,9 @@ public final class LoadReport {
       Duration busy,
       long[] requests,
       long[] bytes) {
-    if (requests.length != HashSlot.COUNT || bytes.length != HashSlot.COUNT) {
-      throw new IllegalArgumentException("requests and bytes must have one count for each slot");
-    }
+    require(
+        requests.length == HashSlot.COUNT && bytes.length == HashSlot.COUNT,
+        "requests and bytes must have one count for each slot");
     List<Listed> own =
         table.servedBy(member).stream()
             .filter(slot -> requests[slot] != 0 || bytes[slot] != 0)

@@ -1,5 +1,7 @@
 package dev.heatsink.tier.placement;
 
+import static dev.heatsink.core.link.Checks.require;
+
 /**
  * A live node, as placement sees it.
  *
@@ -11,12 +13,10 @@ public record Member(String id, int weight, String zone) {
   static final int MAX_ID_LENGTH = 255;
 
   public Member {
-    if (id.isEmpty() || id.length() > MAX_ID_LENGTH) {
-      throw new IllegalArgumentException("a member's id must have 1 to 255 characters");
-    }
-    if (weight < 0) {
-      throw new IllegalArgumentException("a member's weight must not be negative: " + weight);
-    }
+    require(
+        !id.isEmpty() && id.length() <= MAX_ID_LENGTH,
+        "a member's id must have 1 to 255 characters");
+    require(weight >= 0, "a member's weight must not be negative: " + weight);
   }
 
   boolean isDraining() {
