@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Failures;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.doctor.Diagnosis.Finding;
@@ -97,8 +98,8 @@ public final class Doctor {
 
   private static Server logIn(OriginVisit visit, Address address, List<String> auth, String who) {
     try {
-      return CompletableFuture.completedFuture(new Identity(auth, 0, true))
-          .thenComposeAsync(identity -> visit.dialer().dial(address, identity), visit.loop())
+      return Futures.on(
+              visit.loop(), () -> visit.dialer().dial(address, new Identity(auth, 0, true)))
           .thenApply(handshake -> new Server(address, handshake, visit.loop()))
           .join();
     } catch (CompletionException failure) {

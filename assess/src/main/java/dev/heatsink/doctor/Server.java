@@ -1,6 +1,7 @@
 package dev.heatsink.doctor;
 
 import dev.heatsink.core.link.Address;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Handshake;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
@@ -62,9 +62,7 @@ final class Server {
   }
 
   private Reply ask(List<String> words) {
-    return CompletableFuture.completedFuture(Resp.command(words))
-        .thenComposeAsync(handshake.link()::ask, loop)
-        .join();
+    return Futures.on(loop, () -> handshake.link().ask(Resp.command(words))).join();
   }
 
   private static Answer judge(Probe probe, Reply reply) {

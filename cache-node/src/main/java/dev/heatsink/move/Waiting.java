@@ -1,9 +1,9 @@
 package dev.heatsink.move;
 
 import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.rules.RuleException;
-import dev.heatsink.rules.RuleKeeper;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -19,7 +19,7 @@ final class Waiting {
 
   /** Starts work on a loop, and returns its result. */
   static <T> T on(Loop loop, Supplier<CompletableFuture<T>> work) {
-    return forResult(start(loop, work));
+    return forResult(Futures.on(loop.executor(), work));
   }
 
   /**
@@ -30,7 +30,7 @@ final class Waiting {
     long deadline = System.nanoTime() + Dialer.LONGEST_PAUSE.toNanos();
     while (true) {
       boolean last = System.nanoTime() - deadline >= 0;
-      CompletableFuture<T> attempt = start(loop, work);
+      CompletableFuture<T> attempt = Futures.on(loop.executor(), work);
       if (last || forResult(attempt.handle((result, failure) -> failure == null))) {
         return forResult(attempt);
       }
@@ -42,8 +42,7 @@ final class Waiting {
     try {
       return work.get(LONGEST_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException failure) {
-      throw new RuleException(
-          RuleKeeper.reasonOf(failure.getCause() == null ? failure : failure.getCause()));
+      throw new RuleException(Futures.reasonOf(failure));
     } catch (TimeoutException silence) {
       throw new RuleException("an origin has not answered for " + LONGEST_SECONDS + " s");
     } catch (InterruptedException stopped) {
@@ -57,10 +56,6 @@ final class Waiting {
     } catch (InterruptedException stopped) {
       throw stopped();
     }
-  }
-
-  private static <T> CompletableFuture<T> start(Loop loop, Supplier<CompletableFuture<T>> work) {
-    return CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, loop.executor());
   }
 
   private static RuleException stopped() {

@@ -3,6 +3,7 @@ package dev.heatsink.node;
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Atlas;
 import dev.heatsink.origin.Courier;
@@ -39,9 +40,7 @@ public record OriginVisit(
     Loop loop = new Loop(RespServer.loopOf(vertx.getOrCreateContext()));
     Dialer dialer = security.dialer(loop, uri, TIMEOUT);
     try {
-      return CompletableFuture.completedFuture(uri)
-          .thenComposeAsync(same -> begin(loop, dialer, uri).thenCompose(work), loop.executor())
-          .join();
+      return Futures.on(loop.executor(), () -> begin(loop, dialer, uri).thenCompose(work)).join();
     } finally {
       dialer.close();
       vertx.close().await();

@@ -2,6 +2,7 @@ package dev.heatsink.node;
 
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
@@ -42,8 +43,7 @@ final class Realms implements AutoCloseable {
   }
 
   CompletableFuture<?> check() {
-    return CompletableFuture.allOf(
-        realms.stream().map(realm -> realm.monitor.check()).toArray(CompletableFuture<?>[]::new));
+    return Futures.allOf(realms.stream().map(realm -> realm.monitor.check()));
   }
 
   /** Returns why the default origin cannot serve. A named one's trouble is only its keys'. */

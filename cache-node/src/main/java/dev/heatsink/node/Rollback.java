@@ -1,9 +1,9 @@
 package dev.heatsink.node;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.origin.OriginMonitor;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Protocol;
-import dev.heatsink.salt.SaltException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -27,8 +27,7 @@ public final class Rollback {
     try {
       return OriginVisit.run(uri, security, Rollback::foldAll);
     } catch (CompletionException failure) {
-      throw new StartException(
-          "cannot fold at " + uri + ": " + SaltException.reasonOf(failure), failure);
+      throw new StartException("cannot fold at " + uri + ": " + Futures.reasonOf(failure), failure);
     }
   }
 

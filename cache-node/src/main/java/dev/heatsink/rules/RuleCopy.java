@@ -130,7 +130,7 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
   private CompletableFuture<Boolean> guarded(Guard guard, List<String> write) {
     return guard
         .runEvenIfFull(frame -> courier.ask(HashSlot.of(key()), frame), List.of(write))
-        .thenCompose(RuleCopy::unlessError)
+        .thenApply(RuleCopy::unlessError)
         .thenApply(reply -> reply.type() == '*');
   }
 
@@ -148,14 +148,14 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
   }
 
   private CompletableFuture<Reply> ask(String... command) {
-    return courier
-        .ask(HashSlot.of(key()), Resp.command(command))
-        .thenCompose(RuleCopy::unlessError);
+    return courier.ask(HashSlot.of(key()), Resp.command(command)).thenApply(RuleCopy::unlessError);
   }
 
-  private static CompletableFuture<Reply> unlessError(Reply reply) {
-    return reply.isError()
-        ? CompletableFuture.failedFuture(new LinkException(reply))
-        : completedFuture(reply);
+  // A RuleException would tell the sentry that there are rules, and that they cannot be understood.
+  private static Reply unlessError(Reply reply) {
+    if (reply.isError()) {
+      throw new LinkException(reply);
+    }
+    return reply;
   }
 }

@@ -2,7 +2,7 @@ package dev.heatsink.rules;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.heatsink.core.link.Failures;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
@@ -93,10 +93,9 @@ public final class RuleKeeper {
 
   /** Reads every copy. It never fails. */
   public CompletableFuture<?> readAll() {
-    return CompletableFuture.allOf(
+    return Futures.allOf(
             Stream.concat(
-                    inUse().map(Sentry::visit), namesakes.values().stream().map(Namesake::check))
-                .toArray(CompletableFuture<?>[]::new))
+                inUse().map(Sentry::visit), namesakes.values().stream().map(Namesake::check)))
         .thenRun(this::publish);
   }
 
@@ -229,10 +228,7 @@ public final class RuleKeeper {
     boolean fenced = move != null && holdsBack(move);
     Ruling ruling = new Ruling(map, fenced, leases);
     long version = version();
-    CompletableFuture.allOf(
-            wardens.stream()
-                .map(warden -> warden.tell(ruling))
-                .toArray(CompletableFuture<?>[]::new))
+    Futures.allOf(wardens.stream().map(warden -> warden.tell(ruling)))
         .thenRunAsync(() -> confirmed = Math.max(confirmed, version), loop.executor());
     report(leases);
   }
@@ -301,10 +297,5 @@ public final class RuleKeeper {
 
   private Stream<Sentry> inUse() {
     return sentries.stream().filter(sentry -> sentry.copy.isInUse());
-  }
-
-  /** Returns why a future failed. */
-  public static String reasonOf(Throwable failure) {
-    return String.valueOf(Failures.unwrap(failure).getMessage());
   }
 }

@@ -1,5 +1,6 @@
 package dev.heatsink.rules;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -150,7 +151,7 @@ public final class Warden {
 
   /** Completes once the loop obeys the ruling. Any thread may call this. */
   CompletableFuture<?> tell(Ruling next) {
-    return CompletableFuture.completedFuture(next).thenComposeAsync(this::adopt, loop.executor());
+    return Futures.on(loop.executor(), () -> adopt(next));
   }
 
   private CompletableFuture<Boolean> adopt(Ruling next) {

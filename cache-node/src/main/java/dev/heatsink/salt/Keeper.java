@@ -3,6 +3,7 @@ package dev.heatsink.salt;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.steer.Steering;
@@ -96,10 +97,9 @@ public final class Keeper {
 
   /** Settles the adds that this node has made. It never fails. */
   public CompletableFuture<?> settle() {
-    return CompletableFuture.allOf(
+    return Futures.allOf(
         List.copyOf(watches.values()).stream()
-            .map(watch -> watch.visit().thenRun(() -> forgetIfOver(watch)))
-            .toArray(CompletableFuture<?>[]::new));
+            .map(watch -> watch.visit().thenRun(() -> forgetIfOver(watch))));
   }
 
   /** Salts a key for an operator. With 0 ways, each primary gets one. */
@@ -143,8 +143,7 @@ public final class Keeper {
   }
 
   private static boolean cannotHaveSalts(Throwable failure) {
-    return SaltException.isDenial(failure)
-        || SaltException.reasonOf(failure).startsWith("WRONGTYPE");
+    return SaltException.isDenial(failure) || Futures.reasonOf(failure).startsWith("WRONGTYPE");
   }
 
   private void learn(String copy, List<String> descriptions, long sentAt) {
@@ -222,7 +221,7 @@ public final class Keeper {
     if (failure == null) {
       LOG.info("Salted a hot key {} ways, as {}", salt.ways(), salt.generation());
     } else {
-      LOG.info("A hot key stays unsalted: {}", SaltException.reasonOf(failure));
+      LOG.info("A hot key stays unsalted: {}", Futures.reasonOf(failure));
     }
   }
 }

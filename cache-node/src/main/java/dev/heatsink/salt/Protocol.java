@@ -11,6 +11,7 @@ import static dev.heatsink.salt.Ledger.VERSION;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Guard;
 import java.util.ArrayList;
 import java.util.List;
@@ -227,7 +228,7 @@ public final class Protocol {
         .thenApply(held -> held ? Outcome.DONE : Outcome.OVERTAKEN)
         .exceptionallyCompose(
             failure -> {
-              String reason = SaltException.reasonOf(failure);
+              String reason = Futures.reasonOf(failure);
               if (!UNFIT_KEY.matcher(reason).find()) {
                 return failedFuture(failure);
               }

@@ -1,6 +1,6 @@
 package dev.heatsink.salt;
 
-import dev.heatsink.core.link.Failures;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.resp.Reply;
 import java.util.stream.Stream;
@@ -11,17 +11,9 @@ public final class SaltException extends RuntimeException {
     super(message, null, false, false);
   }
 
-  /** Returns why a future of this package failed. */
-  public static String reasonOf(Throwable failure) {
-    Throwable cause = Failures.unwrap(failure);
-    return cause instanceof SaltException refusal
-        ? String.valueOf(refusal.getMessage())
-        : LinkException.from(failure).reason();
-  }
-
   /** Returns the error for a client whose command waited for work that failed. */
   public static Reply refusalFor(Throwable failure) {
-    String reason = reasonOf(failure);
+    String reason = Futures.reasonOf(failure);
     if (!(failure.getCause() instanceof SaltException)) {
       return LinkException.unreachable(reason).reply();
     }
@@ -34,6 +26,6 @@ public final class SaltException extends RuntimeException {
   /** Returns whether the node's user has no business with salts. */
   static boolean isDenial(Throwable failure) {
     return Stream.of("NOAUTH", "NOPERM", "WRONGPASS", "ERR unknown command")
-        .anyMatch(reasonOf(failure)::startsWith);
+        .anyMatch(Futures.reasonOf(failure)::startsWith);
   }
 }

@@ -1,5 +1,6 @@
 package dev.heatsink.salt;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,7 +66,7 @@ public final class Settler {
         .exceptionallyCompose(
             failure ->
                 (unlisted && SaltException.isDenial(failure))
-                        || SaltException.reasonOf(failure).startsWith("READONLY")
+                        || Futures.reasonOf(failure).startsWith("READONLY")
                     ? CompletableFuture.completedFuture(false)
                     : CompletableFuture.failedFuture(failure));
   }

@@ -1,5 +1,6 @@
 package dev.heatsink.salt;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
@@ -38,7 +39,7 @@ public interface Store {
   /** Gives the results in order once all are there. */
   static <T> CompletableFuture<List<T>> all(Stream<CompletableFuture<T>> steps) {
     List<CompletableFuture<T>> started = steps.toList();
-    return CompletableFuture.allOf(started.toArray(CompletableFuture<?>[]::new))
+    return Futures.allOf(started.stream())
         .thenApply(done -> started.stream().map(CompletableFuture::join).toList());
   }
 

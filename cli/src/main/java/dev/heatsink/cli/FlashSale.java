@@ -8,6 +8,7 @@ import dev.heatsink.client.Codec;
 import dev.heatsink.client.Counter;
 import dev.heatsink.client.Heatsink;
 import dev.heatsink.core.link.Failures;
+import dev.heatsink.core.link.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -209,12 +210,12 @@ final class FlashSale implements AutoCloseable {
   }
 
   private void forEach(int count, BiFunction<Server, String, CompletableFuture<?>> call) {
-    CompletableFuture<?>[] calls =
-        IntStream.range(0, count)
-            .mapToObj(id -> call.apply(servers.get(0), Integer.toString(id)))
-            .toArray(CompletableFuture<?>[]::new);
+    CompletableFuture<?> calls =
+        Futures.allOf(
+            IntStream.range(0, count)
+                .mapToObj(id -> call.apply(servers.get(0), Integer.toString(id))));
     try {
-      CompletableFuture.allOf(calls).join();
+      calls.join();
     } catch (CompletionException refused) {
       throw failureOf(refused);
     }

@@ -3,6 +3,7 @@ package dev.heatsink.faults;
 import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.faults.client.Commands;
 import dev.heatsink.faults.client.Keys;
 import dev.heatsink.faults.client.Pace;
@@ -82,13 +83,12 @@ final class Round {
   private void disturb(long end) {
     Salter salter = new Salter(stage.nodes(), keys, new Dice(plan.seed(), number, "salts"));
     CompletableFuture<?> lanes =
-        CompletableFuture.allOf(
+        Futures.allOf(
             Stream.of(Fault.Lane.values())
                 .map(
                     lane ->
                         CompletableFuture.runAsync(
-                            () -> runLane(lane, end), task -> new Thread(task).start()))
-                .toArray(CompletableFuture<?>[]::new));
+                            () -> runLane(lane, end), task -> new Thread(task).start())));
     salter.run(() -> System.nanoTime() < end);
     lanes.join();
     report.count(kind, Report.SPLITS, salter.splits());

@@ -5,6 +5,7 @@ import dev.heatsink.client.Codec;
 import dev.heatsink.client.Heatsink;
 import dev.heatsink.client.HeatsinkException;
 import dev.heatsink.client.UnknownOutcomeException;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.faults.client.Keys.Group;
 import dev.heatsink.faults.history.Call;
 import dev.heatsink.faults.history.Call.Verb;
@@ -13,7 +14,6 @@ import dev.heatsink.faults.history.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.stream.Stream;
 
 /**
@@ -116,7 +116,7 @@ final class SdkWorker extends Worker {
   }
 
   private static Result failed(Call call, Throwable failure) {
-    Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;
+    Throwable cause = Failures.unwrap(failure);
     if (cause instanceof UnknownOutcomeException) {
       return Result.UNKNOWN;
     }

@@ -1,0 +1,26 @@
+package dev.heatsink.core.link;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** What {@link CompletableFuture} has no single call for. None of it is for the request path. */
+public final class Futures {
+  private Futures() {}
+
+  /** Starts work on a loop, from any thread. If starting it throws, the future fails. */
+  public static <T> CompletableFuture<T> on(Executor loop, Supplier<CompletableFuture<T>> work) {
+    return CompletableFuture.completedFuture(work).thenComposeAsync(Supplier::get, loop);
+  }
+
+  /** Completes once all have, and fails if any has failed. */
+  public static CompletableFuture<Void> allOf(Stream<? extends CompletableFuture<?>> futures) {
+    return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Returns why a future failed: the message of the cause, without its wrappers. */
+  public static String reasonOf(Throwable failure) {
+    return Failures.describe(failure);
+  }
+}
