@@ -10,7 +10,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -110,9 +109,7 @@ final class Mirror {
   /** Returns the keys that have been written in the source since {@link #finish}. */
   List<String> strayWrites() {
     source.awaitAnnouncements();
-    List<String> keys = changed.take();
-    Set<String> absent = new HashSet<>(absentAtSource(keys));
-    return keys.stream().filter(key -> !absent.contains(key)).toList();
+    return source.existing(changed.take());
   }
 
   private void sweepAndFollow(Site site, String step, Consumer<List<String>> action) {
@@ -129,12 +126,7 @@ final class Mirror {
 
   // A key that has expired at both ends is announced too, and needs nothing.
   private List<String> presentAtEitherEnd(List<String> keys) {
-    List<Reply> found = target.onEach(keys, key -> List.of("EXISTS", key));
-    Set<String> absent = new HashSet<>(absentAtSource(keys));
-    return IntStream.range(0, keys.size())
-        .filter(i -> found.get(i).integer() > 0 || !absent.contains(keys.get(i)))
-        .mapToObj(keys::get)
-        .toList();
+    return union(target.existing(keys), source.existing(keys));
   }
 
   private int copy(List<String> keys) {
@@ -207,11 +199,8 @@ final class Mirror {
   }
 
   private List<String> absentAtSource(List<String> keys) {
-    List<Reply> found = source.onEach(keys, key -> List.of("EXISTS", key));
-    return IntStream.range(0, keys.size())
-        .filter(i -> found.get(i).integer() == 0)
-        .mapToObj(keys::get)
-        .toList();
+    Set<String> present = new HashSet<>(source.existing(keys));
+    return keys.stream().filter(key -> !present.contains(key)).toList();
   }
 
   private List<List<String>> batches(List<String> keys) {

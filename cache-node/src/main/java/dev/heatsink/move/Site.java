@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * One end of a move: a link to each primary of an origin. A link that is lost is never replaced, so
@@ -84,6 +85,15 @@ final class Site implements AutoCloseable {
     return run(
         List.copyOf(links.values()),
         links.values().stream().map(link -> List.of(command)).toList());
+  }
+
+  /** Returns those of the keys that it has. */
+  List<String> existing(List<String> keys) {
+    List<Reply> found = onEach(keys, key -> List.of("EXISTS", key));
+    return IntStream.range(0, keys.size())
+        .filter(i -> found.get(i).integer() > 0)
+        .mapToObj(keys::get)
+        .toList();
   }
 
   /** Gives every key with a prefix at least once, a page at a time. A page may be empty. */

@@ -43,9 +43,7 @@ final class Transfer {
    * @param used whether the target may have keys from earlier
    */
   List<String> run(boolean used) {
-    progress.begin("waiting for the nodes");
-    Roster roster = new Roster(desk, move);
-    roster.requireAllNodes();
+    Roster roster = callRoll();
     Mirror mirror = new Mirror(source, target, sweep);
     mirror.copyAll();
     if (used) {
@@ -64,7 +62,7 @@ final class Transfer {
     mirror.finish();
     source.requireSameLayout();
     target.requireSameLayout();
-    long flipped = desk.change(rules -> rules.flip(own(rules)));
+    long flipped = flip();
     progress.pauseMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fencedAt);
     return afterFlip(flipped, mirror);
   }
@@ -75,12 +73,10 @@ final class Transfer {
       progress.notes.add(
           "'" + move.to() + "' has lost data since the move, so the old keys may be gone.");
     }
-    progress.begin("waiting for the nodes");
-    Roster roster = new Roster(desk, move);
-    roster.requireAllNodes();
+    Roster roster = callRoll();
     chase(() -> {}, roster);
     fence(roster);
-    spread(desk.change(rules -> rules.flip(own(rules))));
+    spread(flip());
   }
 
   /** Returns whether an origin has kept its data since the keys were last copied. */
@@ -93,6 +89,14 @@ final class Transfer {
     return "holds:" + move.id();
   }
 
+  private Roster callRoll() {
+    progress.begin("waiting for the nodes");
+    Roster roster = new Roster(desk, move);
+    roster.requireAllNodes();
+    return roster;
+  }
+
+  /** Catches up again and again, until a round is short and every node is accounted for. */
   private void chase(Runnable catchUp, Roster roster) {
     long deadline = System.nanoTime() + LONGEST_CHASE_NANOS;
     while (true) {
@@ -124,6 +128,11 @@ final class Transfer {
                       "Node " + node.address() + " did not confirm the fence, and was cut off."));
     }
     foldSalts();
+  }
+
+  /** Puts the target in charge, and returns the version of the rules that says so. */
+  private long flip() {
+    return desk.change(rules -> rules.flip(own(rules)));
   }
 
   // The move has happened, whatever fails from here on.

@@ -104,8 +104,7 @@ public final class Keeper {
 
   /** Salts a key for an operator. With 0 ways, each primary gets one. */
   public CompletableFuture<Salt> salt(String key, int ways) {
-    int primaries = Math.min(Splitter.MOST_WAYS, courier.layout().primaries().size());
-    return split(key, ways == 0 ? Math.max(2, primaries) : ways, true);
+    return split(key, ways == 0 ? usefulWays(Splitter.MOST_WAYS) : ways, true);
   }
 
   /** Folds a key for an operator, and gives whether it was salted. */
@@ -190,16 +189,16 @@ public final class Keeper {
               && salts.view().find(key) == null
               && !restingUntil.containsKey(key)) {
             restingUntil.put(key, loop.now() + REST_NANOS);
-            split(key, waysFor(rate), false).whenComplete(Keeper::log);
+            split(key, usefulWays(rate / ADDS_PER_WAY), false).whenComplete(Keeper::log);
           }
         });
     lastAdds = adds;
   }
 
   /** Beyond one for each primary, more ways would only make settling dearer. */
-  private int waysFor(int addsPerSecond) {
-    int useful = Math.min(Splitter.MOST_WAYS, courier.layout().primaries().size());
-    return Math.max(2, Math.min(useful, addsPerSecond / ADDS_PER_WAY));
+  private int usefulWays(int wanted) {
+    int most = Math.min(Splitter.MOST_WAYS, courier.layout().primaries().size());
+    return Math.max(2, Math.min(most, wanted));
   }
 
   private CompletableFuture<Salt> split(String key, int ways, boolean manual) {

@@ -68,7 +68,8 @@ public final class Protocol {
    */
   CompletableFuture<?> open(Salt salt, long lifeMillis) {
     // A copy that has been evicted meanwhile may have given some node a lease without the salt.
-    return Store.all(Registry.COPIES.stream().map(registry::read))
+    return registry
+        .readEach()
         .thenCompose(
             copies ->
                 copies.stream().allMatch(copy -> copy.contains(salt.describe()))
@@ -132,7 +133,8 @@ public final class Protocol {
     return foldAll()
         .thenCompose(
             folded ->
-                Store.all(Registry.COPIES.stream().map(registry::read))
+                registry
+                    .readEach()
                     .thenCompose(
                         left ->
                             left.stream().allMatch(List::isEmpty)

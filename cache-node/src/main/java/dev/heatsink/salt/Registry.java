@@ -47,6 +47,11 @@ final class Registry {
                         all.stream().flatMap(List::stream).distinct().toList()));
   }
 
+  /** Gives the descriptions in each copy, and fails unless all can be read. */
+  CompletableFuture<List<List<String>>> readEach() {
+    return Store.all(COPIES.stream().map(this::read));
+  }
+
   /** Gives the descriptions in one copy. */
   CompletableFuture<List<String>> read(String copy) {
     return store
