@@ -1,5 +1,6 @@
 package dev.heatsink.analysis;
 
+import static dev.heatsink.heat.Heat.MAX_LISTED_KEY_BYTES;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
@@ -17,11 +18,10 @@ import java.util.Arrays;
 record Use(byte[] name, long hash, int slot, boolean writes) {
   static final Hasher64 HASHER = Hashing.komihash5_0();
 
-  private static final int MAX_NAME_BYTES = 1024;
-
   static Use of(String key, boolean writes) {
     byte[] bytes = key.getBytes(ISO_8859_1);
-    byte[] name = bytes.length > MAX_NAME_BYTES ? Arrays.copyOf(bytes, MAX_NAME_BYTES) : bytes;
+    byte[] name =
+        bytes.length > MAX_LISTED_KEY_BYTES ? Arrays.copyOf(bytes, MAX_LISTED_KEY_BYTES) : bytes;
     return new Use(name, HASHER.hashBytesToLong(bytes), HashSlot.of(bytes), writes);
   }
 }

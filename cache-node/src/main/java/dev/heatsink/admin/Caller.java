@@ -37,7 +37,7 @@ record Caller(String peer, MultiMap headers) {
   }
 
   boolean asksForLoopback() {
-    return host().equals("localhost") || isLoopback(host());
+    return isLoopback(host());
   }
 
   boolean isProxy() {
@@ -63,9 +63,9 @@ record Caller(String peer, MultiMap headers) {
     return authority.replaceFirst(":\\d*$", "").toLowerCase(Locale.ROOT);
   }
 
-  private static boolean isLoopback(String address) {
-    InetAddress literal = literal(address);
-    return literal != null && literal.isLoopbackAddress();
+  static boolean isLoopback(String host) {
+    InetAddress literal = literal(host);
+    return literal == null ? host.equalsIgnoreCase("localhost") : literal.isLoopbackAddress();
   }
 
   /** Looks no name up. */

@@ -66,7 +66,6 @@ final class Dashboard {
             exchange
                 .respond(200, type)
                 .putHeader("Content-Security-Policy", POLICY)
-                .putHeader("X-Frame-Options", "DENY")
                 .putHeader("Referrer-Policy", "no-referrer")
                 .end(content));
   }

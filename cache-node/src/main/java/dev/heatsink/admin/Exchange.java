@@ -19,6 +19,10 @@ record Exchange(HttpServerRequest request) {
     }
   }
 
+  boolean isSet(String flag) {
+    return parameter(flag, "").equals("true");
+  }
+
   void text(int status, String line) {
     respond(status, "text/plain; charset=utf-8").end(line + "\n");
   }

@@ -41,18 +41,19 @@ final class Metrics {
     gauge(
         "directory.version", "The directory's version", status -> (double) status.tier().version());
     gauge("tier.members", "Nodes in the tier", status -> status.tier().members().size());
-    FunctionCounter.builder("heatsink.slot.moves", node, s -> (double) s.tier().slotMoves())
-        .description("Slots that this node saw change their owner")
-        .register(registry);
+    total(
+        "slot.moves",
+        "Slots that this node saw change their owner",
+        status -> (double) status.tier().slotMoves());
     gauge("rules.version", "The rules' version", status -> (double) status.rules().version());
     gauge(
         "rules.up",
         "1 if no key is refused for lack of rules",
         s -> s.rules().problem() == null ? 1 : 0);
-    FunctionCounter.builder(
-            "heatsink.move.stray.writes", node, s -> (double) s.moves().strayWrites())
-        .description("Writes that went straight to the old origin of moved keys")
-        .register(registry);
+    total(
+        "move.stray.writes",
+        "Writes that went straight to the old origin of moved keys",
+        status -> (double) status.moves().strayWrites());
     new TrafficMetrics(registry.getPrometheusRegistry(), node, recorder).register();
     new JvmMemoryMetrics().bindTo(registry);
     new UptimeMetrics().bindTo(registry);
@@ -69,7 +70,11 @@ final class Metrics {
   }
 
   private void counter(String name, String description, ToLongFunction<Counters> field) {
-    FunctionCounter.builder("heatsink." + name, node, sum(field))
+    total(name, description, sum(field));
+  }
+
+  private void total(String name, String description, ToDoubleFunction<NodeStatus> value) {
+    FunctionCounter.builder("heatsink." + name, node, value)
         .description(description)
         .register(registry);
   }

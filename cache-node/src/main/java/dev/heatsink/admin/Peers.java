@@ -14,7 +14,8 @@ import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.RequestOptions;
 import io.vertx.core.json.DecodeException;
 import io.vertx.core.json.JsonObject;
-import java.net.InetAddress;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,11 @@ final class Peers {
   private static final int IDLE_SECONDS = 10;
 
   /** Has a member's body, or else why there is none and what to do about that. */
-  record Answer(Listing member, @Nullable JsonObject body, @Nullable String problem) {}
+  record Answer(Listing member, @Nullable JsonObject body, @Nullable String problem) {
+    static List<JsonObject> bodies(List<Answer> answers) {
+      return answers.stream().map(Answer::body).filter(Objects::nonNull).toList();
+    }
+  }
 
   /** An answer that is of no use. The message is for the operator. */
   private static final class Unusable extends RuntimeException {
@@ -60,8 +65,8 @@ final class Peers {
     if (admin == null) {
       return problem(member, "it lists no admin port; upgrade it");
     }
-    if (isLoopback(admin.host())
-        && !isLoopback(member.host())
+    if (Caller.isLoopback(admin.host())
+        && !Caller.isLoopback(member.host())
         && !member.host().equals(self.host())) {
       return problem(
           member,
@@ -141,10 +146,5 @@ final class Peers {
 
   private static Future<Answer> problem(Listing member, String problem) {
     return Future.succeededFuture(new Answer(member, null, problem));
-  }
-
-  private static boolean isLoopback(String host) {
-    InetAddress literal = NetUtil.createInetAddressFromIpAddressString(host);
-    return literal == null ? host.equalsIgnoreCase("localhost") : literal.isLoopbackAddress();
   }
 }

@@ -57,7 +57,7 @@ final class RuleEndpoints {
         keeper
             .change(
                 rules ->
-                    isSet(exchange, "remove")
+                    exchange.isSet("remove")
                         ? rules.withoutRule(keys(exchange))
                         : rules.withRule(
                             keys(exchange),
@@ -88,7 +88,7 @@ final class RuleEndpoints {
         exchange.parameter("to", ""),
         exchange.parameter("owner", ""),
         rate.matches("\\d{1,9}") ? Integer.parseInt(rate) : 0,
-        isSet(exchange, "force"));
+        exchange.isSet("force"));
   }
 
   private static Span keys(Exchange exchange) {
@@ -96,10 +96,6 @@ final class RuleEndpoints {
     return prefix.isEmpty()
         ? new Span(exchange.parameter("from", ""), exchange.parameter("until", ""))
         : Span.ofPrefix(prefix);
-  }
-
-  private static boolean isSet(Exchange exchange, String flag) {
-    return exchange.parameter(flag, "").equals("true");
   }
 
   private JsonObject json(Rules rules, Map<String, String> fields) {

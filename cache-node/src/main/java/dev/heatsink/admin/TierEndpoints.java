@@ -18,7 +18,6 @@ import io.vertx.core.json.JsonObject;
 import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -62,7 +61,7 @@ final class TierEndpoints {
     if (key.isEmpty()) {
       exchange.text(400, "Name a key, %-encoded: ?key=product:42");
     } else {
-      boolean escaped = exchange.parameter("escaped", "").equals("true");
+      boolean escaped = exchange.isSet("escaped");
       answer(exchange, body.apply((escaped ? KeyText.parse(key) : key).getBytes(ISO_8859_1)));
     }
   }
@@ -102,7 +101,7 @@ final class TierEndpoints {
   }
 
   private JsonObject explanation(JsonObject own, List<Answer> answers, int slot) {
-    List<JsonObject> parts = answers.stream().map(Answer::body).filter(Objects::nonNull).toList();
+    List<JsonObject> parts = Answer.bodies(answers);
     List<String> servers = node.tier().serversOf(slot).stream().map(Listing::address).toList();
     JsonObject sum = KeyJson.sum(parts.isEmpty() ? List.of(own) : parts);
     sum.remove("run");

@@ -24,7 +24,7 @@ final class TierJson {
 
   /** The newest second of the history ended {@code atMillis}. */
   static JsonObject of(RingStatus ring, List<Answer> answers, long atMillis) {
-    List<JsonObject> nodes = answers.stream().map(Answer::body).filter(Objects::nonNull).toList();
+    List<JsonObject> nodes = Answer.bodies(answers);
     List<JsonObject> primaries =
         Rows.merge(Rows.in(nodes, "primaries"), Rows::sum, "address").toList();
     JsonObject tier = RingJson.of(ring);

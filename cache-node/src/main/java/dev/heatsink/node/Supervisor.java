@@ -89,7 +89,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   }
 
   private void keepRules(Loop loop, Courier courier) {
-    Listing self = keeper.tier().members().get(0);
+    Listing self = tier().self();
     if (commons.origins().size() > 1) {
       workers.forEach(worker -> worker.nameLinks(Moves.linkName(self.run())));
     }

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.tier.placement.Member;
 import io.lettuce.core.codec.Base16;
+import io.netty.util.NetUtil;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -86,7 +87,7 @@ public record Listing(
 
   /** Returns the host with one of its ports. */
   public String addressAt(int port) {
-    return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    return NetUtil.toSocketAddressString(host, port);
   }
 
   /** Returns whether an operator could mean this node: by an address, or the start of its id. */

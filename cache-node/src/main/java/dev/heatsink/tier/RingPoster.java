@@ -60,7 +60,7 @@ public final class RingPoster {
     Reply members = Reply.array(tier.members().stream().map(this::encode).toList());
     RingBoard.Notice notice =
         new RingBoard.Notice(
-            Reply.bulk(tier.run()),
+            Reply.bulk(tier.self().run()),
             tier.version(),
             Reply.array(List.of(version, members, NO_TABLE, runs)),
             Reply.array(List.of(version, members, encodedTable, runs)));
@@ -90,7 +90,7 @@ public final class RingPoster {
   }
 
   private Reply encode(Map.Entry<String, String> run) {
-    String own = tier.status().tier();
+    String own = tier.name();
     List<Reply> members =
         census.stream()
             .filter(entry -> entry.tier().equals(run.getValue()) && !entry.tier().equals(own))

@@ -259,8 +259,8 @@ public final class Tier {
     return problem == null && overdue ? "the origin has not answered" : problem;
   }
 
-  String run() {
-    return self().run();
+  String name() {
+    return name;
   }
 
   SlotTable table() {

@@ -111,14 +111,12 @@ public final class Node implements AutoCloseable {
 
   /** Salts a key, and gives whether that has worked. */
   public CompletableFuture<Boolean> salt(String key, int ways) {
-    return order("salt?ways=" + ways + "&key=" + URLEncoder.encode(key, UTF_8))
-        .handle((reply, failure) -> failure == null && reply.statusCode() == 200);
+    return order("salt?ways=" + ways + "&key=" + URLEncoder.encode(key, UTF_8));
   }
 
   /** Folds a key, and gives whether it is now known to have no salt. */
   public CompletableFuture<Boolean> fold(String key) {
-    return order("fold?key=" + URLEncoder.encode(key, UTF_8))
-        .handle((reply, failure) -> failure == null && reply.statusCode() == 200);
+    return order("fold?key=" + URLEncoder.encode(key, UTF_8));
   }
 
   /** Reads the counters of the running process. What it does after its last reading is lost. */
@@ -149,11 +147,11 @@ public final class Node implements AutoCloseable {
     return Objects.requireNonNull(child, "the node is not running");
   }
 
-  private CompletableFuture<HttpResponse<String>> order(String path) {
-    return send(
-        request("/api/" + path)
+  private CompletableFuture<Boolean> order(String path) {
+    return send(request("/api/" + path)
             .header("X-Heatsink-Admin", "1")
-            .POST(HttpRequest.BodyPublishers.noBody()));
+            .POST(HttpRequest.BodyPublishers.noBody()))
+        .handle((reply, failure) -> failure == null && reply.statusCode() == 200);
   }
 
   private HttpRequest.Builder request(String path) {
