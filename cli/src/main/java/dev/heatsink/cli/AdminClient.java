@@ -12,7 +12,6 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,13 +23,6 @@ import picocli.CommandLine.Spec;
 final class AdminClient {
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int MAX_BODY_BYTES = 16 << 20;
-
-  /** A request failed. The message says why, in words for the operator. */
-  static final class Failure extends RuntimeException {
-    Failure(String message) {
-      super(printable(message));
-    }
-  }
 
   @Spec(Spec.Target.MIXEE)
   @SuppressWarnings("NullAway.Init") // picocli sets it
@@ -91,15 +83,6 @@ final class AdminClient {
     return query.toString();
   }
 
-  static List<JsonObject> nodesOf(JsonObject ring) {
-    return ring.getJsonArray("nodes").stream().map(JsonObject.class::cast).toList();
-  }
-
-  /** Keeps what a server sent from steering the terminal. */
-  static String printable(String text) {
-    return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
-  }
-
   private JsonObject request(String method, String path, String expectedField) {
     if (!url.matches("https?://([\\w.-]+|\\[[\\p{XDigit}:.]+])(:\\d{1,5})?/?")) {
       throw new ParameterException(
@@ -121,7 +104,7 @@ final class AdminClient {
       int status = http.getResponseCode();
       String body = bodyOf(http, status);
       if (status >= 300) {
-        throw new Failure(
+        throw new CommandFailure(
             where + " answered " + status + ": " + body.lines().findFirst().orElse(""));
       }
       JsonObject json = new JsonObject(body);
@@ -130,11 +113,11 @@ final class AdminClient {
       }
       return json;
     } catch (IOException | IllegalArgumentException unreachable) {
-      throw new Failure(
+      throw new CommandFailure(
           "no admin port answers at %s (%s); name a running node with --admin"
               .formatted(where, unreachable.getMessage()));
     } catch (DecodeException foreign) {
-      throw new Failure(where + " is not the admin port of a Heatsink node");
+      throw new CommandFailure(where + " is not the admin port of a Heatsink node");
     }
   }
 

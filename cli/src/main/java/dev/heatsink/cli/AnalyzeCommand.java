@@ -90,7 +90,7 @@ final class AnalyzeCommand implements Callable<Integer> {
                       size > 0 ? (double) bytes.getCount() / size : -1,
                       cell("%,d requests", read)));
     } catch (TraceException unreadable) {
-      throw new AdminClient.Failure(String.valueOf(unreadable.getMessage()));
+      throw new CommandFailure(String.valueOf(unreadable.getMessage()));
     }
     output.print(findings, describe(findings));
     return 0;

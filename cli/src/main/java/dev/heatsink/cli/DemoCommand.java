@@ -69,7 +69,7 @@ final class DemoCommand implements Callable<Integer> {
   }
 
   private void report(Throwable failure) {
-    String reason = AdminClient.printable(String.valueOf(failure.getMessage()));
+    String reason = Output.printable(String.valueOf(failure.getMessage()));
     spec.commandLine().getErr().println("heatsink: the demo failed: " + reason);
   }
 

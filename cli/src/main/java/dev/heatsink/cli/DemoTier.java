@@ -94,7 +94,7 @@ final class DemoTier implements AutoCloseable {
 
   /** Returns the entries of the first node's {@code /api/ring}. */
   List<JsonObject> members() {
-    return AdminClient.nodesOf(new JsonObject(get(nodes.get(0), "/api/ring")));
+    return TierText.rows(new JsonObject(get(nodes.get(0), "/api/ring")), "nodes");
   }
 
   /** Returns whether some node finds the key hot, and gives it this treatment. */

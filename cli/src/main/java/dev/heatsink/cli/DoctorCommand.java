@@ -81,7 +81,7 @@ final class DoctorCommand implements Callable<Integer> {
     } catch (IllegalArgumentException wrong) {
       throw new ParameterException(spec.commandLine(), String.valueOf(wrong.getMessage()));
     } catch (Doctor.Unreachable unreachable) {
-      throw new AdminClient.Failure(String.valueOf(unreachable.getMessage()));
+      throw new CommandFailure(String.valueOf(unreachable.getMessage()));
     }
     output.print(diagnosis, describe(diagnosis));
     return diagnosis.ok() ? 0 : 1;

@@ -29,14 +29,14 @@ final class DrainCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     JsonObject target = admin.drain(node);
-    String address = AdminClient.printable(target.getString("address"));
+    String address = Output.printable(target.getString("address"));
     if (!output.json) {
       spec.commandLine().getOut().println("Draining " + address + "...");
     }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_WAIT_SECONDS);
     while (isStillDraining(target)) {
       if (System.nanoTime() > deadline) {
-        throw new AdminClient.Failure(
+        throw new CommandFailure(
             address + " is still in the tier after " + MAX_WAIT_SECONDS + " s; see its log");
       }
       TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
@@ -50,10 +50,10 @@ final class DrainCommand implements Callable<Integer> {
   // A node that is listed and not draining is its successor, which a supervisor has started.
   private boolean isStillDraining(JsonObject target) {
     try {
-      return AdminClient.nodesOf(admin.ring()).stream()
+      return TierText.rows(admin.ring(), "nodes").stream()
           .filter(listed -> listed.getString("id").equals(target.getString("id")))
           .anyMatch(listed -> listed.getBoolean("draining"));
-    } catch (AdminClient.Failure gone) {
+    } catch (CommandFailure gone) {
       if (target.getBoolean("self")) {
         return false;
       }

@@ -54,7 +54,7 @@ public final class Main {
         .setDefaultValueProvider(new Variables(System.getenv()))
         .setExecutionExceptionHandler(
             (failure, command, parsed) -> {
-              if (!(failure instanceof StartException || failure instanceof AdminClient.Failure)) {
+              if (!(failure instanceof StartException || failure instanceof CommandFailure)) {
                 throw failure;
               }
               command.getErr().println("heatsink: " + failure.getMessage());

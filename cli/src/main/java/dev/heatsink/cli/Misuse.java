@@ -18,7 +18,7 @@ final class Misuse implements IParameterExceptionHandler {
             : String.valueOf(misuse.getMessage())
                 .replaceAll("(?s)//.*@", "//***@")
                 .replaceAll("(?s) but found '.*'", "");
-    command.getErr().println("heatsink: " + AdminClient.printable(message));
+    command.getErr().println("heatsink: " + Output.printable(message));
     command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return CommandLine.ExitCode.USAGE;
   }

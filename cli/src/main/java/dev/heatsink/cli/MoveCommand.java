@@ -121,10 +121,10 @@ final class MoveCommand implements Callable<Integer> {
             notesShown < notes.size();
             notesShown++) {
           bar.clear();
-          err.println(AdminClient.printable(notes.getString(notesShown)));
+          err.println(Output.printable(notes.getString(notesShown)));
         }
         if (attempt.getString("failure") != null) {
-          throw new AdminClient.Failure(attempt.getString("failure"));
+          throw new CommandFailure(attempt.getString("failure"));
         }
         if (attempt.getBoolean("over")) {
           return attempt;
@@ -141,11 +141,11 @@ final class MoveCommand implements Callable<Integer> {
     JsonObject attempt;
     try {
       attempt = admin.get("/api/rules", "rules").getJsonObject("attempt");
-    } catch (AdminClient.Failure gone) {
-      throw new AdminClient.Failure(gone.getMessage() + advice);
+    } catch (CommandFailure gone) {
+      throw new CommandFailure(gone.getMessage() + advice);
     }
     if (attempt == null || !attempt.getString("id").equals(id)) {
-      throw new AdminClient.Failure("the node has restarted, or has taken another order" + advice);
+      throw new CommandFailure("the node has restarted, or has taken another order" + advice);
     }
     return attempt;
   }

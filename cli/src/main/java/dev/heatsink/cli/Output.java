@@ -25,7 +25,12 @@ final class Output {
     if (json) {
       out.println(Json.encode(result));
     } else {
-      lines.forEach(line -> out.println(AdminClient.printable(line)));
+      lines.forEach(line -> out.println(printable(line)));
     }
+  }
+
+  /** Keeps what a server sent from steering the terminal. */
+  static String printable(String text) {
+    return text.replaceAll("[\\p{Cc}\\p{Cf}]", "?");
   }
 }

@@ -23,7 +23,7 @@ final class ProgressBar implements AutoCloseable {
       return;
     }
     shownAt = System.nanoTime();
-    String line = (done < 0 ? "" : bar(Math.min(1, done))) + AdminClient.printable(status);
+    String line = (done < 0 ? "" : bar(Math.min(1, done))) + Output.printable(status);
     if (terminal) {
       overwrite(line);
     } else {

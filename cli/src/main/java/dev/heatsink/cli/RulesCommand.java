@@ -1,6 +1,7 @@
 package dev.heatsink.cli;
 
 import static dev.heatsink.cli.Table.cell;
+import static dev.heatsink.cli.TierText.rows;
 
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
@@ -31,14 +32,14 @@ final class RulesCommand implements Runnable {
       lines.addAll(
           Table.lines(
               List.of("KEYS", "ORIGIN", "GROUP", "OWNER"),
-              objects(all, "rules")
+              rows(all, "rules").stream()
                   .map(
                       rule ->
                           Stream.of("keys", "origin", "group", "owner")
                               .map(field -> cell("%s", rule.getString(field)))
                               .toList())));
     }
-    objects(all, "moves").forEach(move -> lines.addAll(describe(move)));
+    rows(all, "moves").forEach(move -> lines.addAll(describe(move)));
     output.print(all, lines);
   }
 
@@ -77,9 +78,5 @@ final class RulesCommand implements Runnable {
               .formatted(move.getLong("strayWrites"), cell("%s", move.getString("lastStrayKey"))));
     }
     return lines;
-  }
-
-  private static Stream<JsonObject> objects(JsonObject json, String name) {
-    return json.getJsonArray(name).stream().map(JsonObject.class::cast);
   }
 }

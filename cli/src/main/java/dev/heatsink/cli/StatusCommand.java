@@ -83,7 +83,7 @@ final class StatusCommand implements Callable<Integer> {
     JsonObject ring = admin.ring();
     try {
       return admin.get("/api/tier", "primaries");
-    } catch (AdminClient.Failure failure) {
+    } catch (CommandFailure failure) {
       problems.add("Only the ring can be shown: " + failure.getMessage());
       return ring.put("incomplete", failure.getMessage());
     }

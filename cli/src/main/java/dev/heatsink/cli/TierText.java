@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
-/** The pieces of text that {@code status}, {@code top} and {@code explain} have in common. */
+/** Reads the admin port's answers, and words the parts that several commands print. */
 final class TierText {
   private static final List<String> UNITS = List.of("B", "KiB", "MiB", "GiB");
 

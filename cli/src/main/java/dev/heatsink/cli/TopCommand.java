@@ -66,7 +66,7 @@ final class TopCommand implements Callable<Integer> {
     try {
       tier = admin.get("/api/tier", "hotKeys");
       lines = TopScreen.lines(tier, keys);
-    } catch (AdminClient.Failure failure) {
+    } catch (CommandFailure failure) {
       if (first || !live) {
         throw failure;
       }
