@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.apache.commons.io.input.BoundedInputStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -116,22 +115,25 @@ final class AnalyzeCommand implements Callable<Integer> {
             found.writes(),
             found.distinctKeys()));
     long uses = found.reads() + found.writes();
-    addCounts(lines, "BUSIEST KEYS", found.keys(), uses);
-    addCounts(lines, "PREFIXES", found.prefixes(), uses);
-    addCounts(lines, "HASH TAGS", found.tags(), uses);
-    addTable(
-        lines,
-        List.of("HOT KEYS", "PEAK/S", "AT"),
-        found.bursts().stream()
-            .map(
-                b -> List.of(b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond()))));
+    lines.addAll(counts("BUSIEST KEYS", found.keys(), uses));
+    lines.addAll(counts("PREFIXES", found.prefixes(), uses));
+    lines.addAll(counts("HASH TAGS", found.tags(), uses));
+    lines.addAll(
+        Table.section(
+            List.of("HOT KEYS", "PEAK/S", "AT"),
+            found.bursts().stream()
+                .map(
+                    b ->
+                        List.of(
+                            b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond())))));
     if (found.bursts().isEmpty()) {
       lines.addAll(List.of("", "At this rate, no key is ever hot."));
     }
-    addTable(
-        lines,
-        List.of("PLACEMENT ON " + found.nodes() + " NODES", "BUSIEST OVER MEAN"),
-        found.skew().stream().map(s -> List.of(s.placement(), cell("%.2f", s.mostOverMean()))));
+    lines.addAll(
+        Table.section(
+            List.of("PLACEMENT ON " + found.nodes() + " NODES", "BUSIEST OVER MEAN"),
+            found.skew().stream()
+                .map(s -> List.of(s.placement(), cell("%.2f", s.mostOverMean())))));
     Relief relief = found.relief();
     lines.add("");
     lines.add(
@@ -151,9 +153,8 @@ final class AnalyzeCommand implements Callable<Integer> {
     return lines;
   }
 
-  private static void addCounts(List<String> lines, String title, List<Count> counts, long uses) {
-    addTable(
-        lines,
+  private static List<String> counts(String title, List<Count> counts, long uses) {
+    return Table.section(
         List.of(title, "SHARE", "READS", "WRITES", "SPARED"),
         counts.stream()
             .map(
@@ -165,13 +166,5 @@ final class AnalyzeCommand implements Callable<Integer> {
                         cell("%,d", count.writes()),
                         cell(
                             "%.0f%%", 100.0 * count.spared() / (count.reads() + count.writes())))));
-  }
-
-  private static void addTable(List<String> lines, List<String> heads, Stream<List<String>> rows) {
-    List<String> table = Table.lines(heads, rows);
-    if (table.size() > 1) {
-      lines.add("");
-      lines.addAll(table);
-    }
   }
 }

@@ -70,8 +70,8 @@ final class ExplainCommand implements Runnable {
         "Spread to",
         list(found.getJsonArray("servers").stream().skip(1).map(String::valueOf)));
     addFact(lines, "Primary", cell("%s", found.getString("primary")));
-    addCallers(lines, rows(found, "callers"));
-    addNodes(lines, rows(found, "nodes"));
+    lines.addAll(callers(rows(found, "callers")));
+    lines.addAll(nodes(rows(found, "nodes")));
     output.print(found, lines);
   }
 
@@ -85,9 +85,8 @@ final class ExplainCommand implements Runnable {
     return items.collect(joining(", "));
   }
 
-  private static void addCallers(List<String> lines, List<JsonObject> callers) {
-    addTable(
-        lines,
+  private static List<String> callers(List<JsonObject> callers) {
+    return Table.section(
         List.of("SHARE", "USER", "CLIENT", "HOST"),
         callers.stream()
             .map(
@@ -96,13 +95,11 @@ final class ExplainCommand implements Runnable {
                         share(caller),
                         caller.getString("user"),
                         cell("%s", caller.getString("client")),
-                        caller.getString("host")))
-            .toList());
+                        caller.getString("host"))));
   }
 
-  private static void addNodes(List<String> lines, List<JsonObject> nodes) {
-    addTable(
-        lines,
+  private static List<String> nodes(List<JsonObject> nodes) {
+    return Table.section(
         List.of("NODE", "REQUESTS/S", "TREATMENT"),
         nodes.stream()
             .filter(
@@ -112,14 +109,6 @@ final class ExplainCommand implements Runnable {
                     List.of(
                         node.getString("address"),
                         rate(node, "requestsPerSecond"),
-                        node.getString("treatment")))
-            .toList());
-  }
-
-  private static void addTable(List<String> lines, List<String> headings, List<List<String>> body) {
-    if (!body.isEmpty()) {
-      lines.add("");
-      lines.addAll(Table.lines(headings, body.stream()));
-    }
+                        node.getString("treatment"))));
   }
 }

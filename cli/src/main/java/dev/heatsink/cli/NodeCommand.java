@@ -185,7 +185,10 @@ final class NodeCommand implements Callable<Integer> {
     set(threads, builder::threads);
     set(copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
     set(originTimeout, time -> builder.originTimeout(Quantities.duration(time)));
-    maxStaleness.forEach(rule -> addBound(builder, rule));
+    maxStaleness.forEach(
+        rule ->
+            builder.maxStaleness(
+                TenantOptions.name(rule), Quantities.duration(TenantOptions.value(rule))));
     tenants.applyTo(builder);
     return builder.metricsKeyLabels(metricsKeyLabels).security(security.security()).build();
   }
@@ -200,12 +203,6 @@ final class NodeCommand implements Callable<Integer> {
       }
       builder.origin(parts[0], parts[1]);
     }
-  }
-
-  private static void addBound(NodeSettings.Builder builder, String rule) {
-    int equals = rule.lastIndexOf('=');
-    builder.maxStaleness(
-        rule.substring(0, Math.max(0, equals)), Quantities.duration(rule.substring(equals + 1)));
   }
 
   private static <T> void set(@Nullable T value, Consumer<T> setter) {

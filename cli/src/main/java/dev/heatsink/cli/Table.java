@@ -22,6 +22,12 @@ final class Table {
     return rows.stream().map(row -> format.formatted(row.toArray()).stripTrailing()).toList();
   }
 
+  /** Returns a blank line and the table, or nothing if it has no rows. */
+  static List<String> section(List<String> headings, Stream<List<String>> body) {
+    List<String> table = lines(headings, body);
+    return table.size() == 1 ? List.of() : Stream.concat(Stream.of(""), table.stream()).toList();
+  }
+
   /** Formats a value, or gives a dash for none. */
   static String cell(String format, @Nullable Object value) {
     return value == null || value.equals("") ? "-" : String.format(Locale.ROOT, format, value);

@@ -68,11 +68,11 @@ final class TenantOptions {
   }
 
   // A prefix may hold '=' and a value may not, so the last one parts them.
-  private static String name(String rule) {
+  static String name(String rule) {
     return rule.substring(0, Math.max(0, rule.lastIndexOf('=')));
   }
 
-  private static String value(String rule) {
+  static String value(String rule) {
     return rule.substring(rule.lastIndexOf('=') + 1).strip();
   }
 

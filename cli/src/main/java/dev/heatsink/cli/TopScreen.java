@@ -77,24 +77,18 @@ final class TopScreen {
   }
 
   private static List<String> named(String heading, List<JsonObject> rows, int most) {
-    List<String> lines = new ArrayList<>();
-    if (!rows.isEmpty()) {
-      lines.add("");
-      lines.addAll(
-          Table.lines(
-              List.of(heading, "SHARE", "READS/S", "WRITES/S", "BYTES/S"),
-              rows.stream()
-                  .limit(most)
-                  .map(
-                      row ->
-                          List.of(
-                              shorten(row.getString("name")),
-                              share(row),
-                              rate(row, "readsPerSecond"),
-                              rate(row, "writesPerSecond"),
-                              bytes(row)))));
-    }
-    return lines;
+    return Table.section(
+        List.of(heading, "SHARE", "READS/S", "WRITES/S", "BYTES/S"),
+        rows.stream()
+            .limit(most)
+            .map(
+                row ->
+                    List.of(
+                        shorten(row.getString("name")),
+                        share(row),
+                        rate(row, "readsPerSecond"),
+                        rate(row, "writesPerSecond"),
+                        bytes(row))));
   }
 
   private static String shorten(String name) {
