@@ -1,13 +1,10 @@
 package dev.heatsink.cli;
 
-import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -26,7 +23,6 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class MoveCommand implements Callable<Integer> {
   static final int DEFAULT_RATE = 50_000;
-  private static final long POLL_MILLIS = 100;
 
   /** What to do; exactly one is given. */
   static final class Action {
@@ -80,7 +76,7 @@ final class MoveCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     String to = action.to == null ? "" : action.to;
     JsonObject result =
-        carryOut(
+        MoveProgress.follow(
             spec,
             admin,
             keys.parameters(
@@ -106,47 +102,5 @@ final class MoveCommand implements Callable<Integer> {
     }
     output.print(result, lines);
     return 0;
-  }
-
-  /** Gives an order, shows its progress, and returns how it ended. */
-  static JsonObject carryOut(CommandSpec spec, AdminClient admin, String... order)
-      throws InterruptedException {
-    String id = admin.post("/api/move", "attempt", order).getString("attempt");
-    PrintWriter err = spec.commandLine().getErr();
-    try (ProgressBar bar = new ProgressBar(err)) {
-      int notesShown = 0;
-      while (true) {
-        JsonObject attempt = attempt(admin, id);
-        for (JsonArray notes = attempt.getJsonArray("notes");
-            notesShown < notes.size();
-            notesShown++) {
-          bar.clear();
-          err.println(Output.printable(notes.getString(notesShown)));
-        }
-        if (attempt.getString("failure") != null) {
-          throw new CommandFailure(attempt.getString("failure"));
-        }
-        if (attempt.getBoolean("over")) {
-          return attempt;
-        }
-        bar.show(attempt.getDouble("done"), RulesCommand.progress(attempt));
-        TimeUnit.MILLISECONDS.sleep(POLL_MILLIS);
-      }
-    }
-  }
-
-  private static JsonObject attempt(AdminClient admin, String id) {
-    String advice =
-        "; 'heatsink rules' on any node shows how the move stands, and this command resumes it";
-    JsonObject attempt;
-    try {
-      attempt = admin.get("/api/rules", "rules").getJsonObject("attempt");
-    } catch (CommandFailure gone) {
-      throw new CommandFailure(gone.getMessage() + advice);
-    }
-    if (attempt == null || !attempt.getString("id").equals(id)) {
-      throw new CommandFailure("the node has restarted, or has taken another order" + advice);
-    }
-    return attempt;
   }
 }

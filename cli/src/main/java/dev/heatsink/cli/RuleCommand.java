@@ -56,7 +56,7 @@ final class RuleCommand implements Callable<Integer> {
                 "/api/rule",
                 "version",
                 keys.parameters("group", change.group, "remove", "" + change.remove))
-            : MoveCommand.carryOut(
+            : MoveProgress.follow(
                 spec,
                 admin,
                 keys.parameters(

@@ -6,7 +6,6 @@ import static dev.heatsink.cli.TierText.rows;
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,16 +42,6 @@ final class RulesCommand implements Runnable {
     output.print(all, lines);
   }
 
-  static String progress(JsonObject move) {
-    return String.format(
-        Locale.ROOT,
-        "%s: %,d keys copied, %,d verified, %,d behind",
-        move.getString("step"),
-        move.getLong("copied"),
-        move.getLong("verified"),
-        move.getLong("lag"));
-  }
-
   private static List<String> describe(JsonObject move) {
     List<String> lines = new ArrayList<>();
     lines.add("");
@@ -66,7 +55,7 @@ final class RulesCommand implements Runnable {
     if (move.getString("phase").equals("moved")) {
       lines.add("  The old keys are kept until 'heatsink move' with --finish.");
     } else {
-      lines.add("  " + progress(move));
+      lines.add("  " + MoveProgress.describe(move));
     }
     if (move.getString("failure") != null) {
       lines.add(
