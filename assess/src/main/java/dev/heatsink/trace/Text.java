@@ -20,7 +20,7 @@ import org.apache.commons.io.input.ReaderInputStream;
  * and UTF-16 becomes UTF-8. It fails rather than give a row more than {@link #MAX_ROW_BYTES}.
  */
 final class Text extends Reader {
-  static final int MAX_ROW_BYTES = 16 << 20;
+  private static final int MAX_ROW_BYTES = 16 << 20;
 
   private static final int BUFFER_BYTES = 64 << 10;
   private static final int START_BYTES = 4096;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * missing or of another type counts as empty.
  */
 final class Rows {
-  static final Comparator<JsonObject> BUSIEST_FIRST =
+  private static final Comparator<JsonObject> BUSIEST_FIRST =
       Comparator.comparingDouble(row -> -requests(row));
 
   private Rows() {}

@@ -38,7 +38,7 @@ final class Waiting {
     }
   }
 
-  static <T> T forResult(CompletableFuture<T> work) {
+  private static <T> T forResult(CompletableFuture<T> work) {
     try {
       return work.get(LONGEST_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException failure) {

@@ -17,11 +17,6 @@ public final class Rollback {
    * @throws IllegalArgumentException if the URI is malformed
    * @throws StartException if the origin cannot be used
    */
-  public static int foldAll(String origin) {
-    return foldAll(origin, Security.builder().build());
-  }
-
-  /** As {@link #foldAll(String)}, with certificates for the origin. */
   public static int foldAll(String origin, Security security) {
     OriginUri uri = OriginUri.parse(origin);
     try {

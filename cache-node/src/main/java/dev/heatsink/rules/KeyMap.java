@@ -35,7 +35,7 @@ public final class KeyMap {
     }
   }
 
-  static final Place HOME = new Place(NamedOrigin.DEFAULT, "", null);
+  private static final Place HOME = new Place(NamedOrigin.DEFAULT, "", null);
 
   /** The SDK names a value's lease by its key, this mark and four letters. They stay together. */
   private static final byte[] LEASE_MARK = "\u00fflease:".getBytes(ISO_8859_1);

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fenced whether requests for the keys that are moving must be held back
  */
-public record Ruling(KeyMap map, boolean fenced, Map<String, Lease> leases) {
+record Ruling(KeyMap map, boolean fenced, Map<String, Lease> leases) {
   /**
    * No key leaves an origin before {@code until}, unless this node has confirmed the fence.
    *
    * @param problem why the last try to renew it failed, if it did
    */
-  public record Lease(long until, @Nullable String problem) {}
+  record Lease(long until, @Nullable String problem) {}
 }

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  */
 record Orders(Map<Subject, Order> bySubject) {
   static final Orders NONE = new Orders(Map.of());
-  static final int MOST_PREFIXES = 64;
+  private static final int MOST_PREFIXES = 64;
   static final int MOST_KEYS = 256;
 
   private static final int MOST_ENDED = 256;

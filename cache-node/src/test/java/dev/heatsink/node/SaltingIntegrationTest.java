@@ -219,7 +219,7 @@ class SaltingIntegrationTest extends OnSharedCluster {
     long total = addUntilSalted("INCRBY views 1");
     front.node.close();
 
-    assertThat(Rollback.foldAll(cluster.uri())).isEqualTo(1);
+    assertThat(Rollback.foldAll(cluster.uri(), Security.builder().build())).isEqualTo(1);
 
     assertThat(number(onOwner("GET views"))).isEqualTo(total);
     assertThat(onEveryPrimary("KEYS heatsink:{*")).containsOnly(bulks());

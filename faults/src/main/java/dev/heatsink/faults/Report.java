@@ -22,7 +22,7 @@ final class Report {
   static final String REFUSED = "Operations refused, and not run";
   static final String FAULTS = "Faults";
   static final String SPLITS = "Salts opened";
-  static final String ANOMALIES = "Anomalies";
+  private static final String ANOMALIES = "Anomalies";
 
   /** What a run must have exercised, by the nodes' own counters. */
   enum Metric {

@@ -17,7 +17,7 @@ import java.util.Objects;
  * Immutable.
  */
 public final class LoadReport {
-  static final int MAX_LISTED = 128;
+  private static final int MAX_LISTED = 128;
   private static final int FORMAT = 1;
 
   /** Requests, and the bytes that they and their replies carried. */
@@ -153,11 +153,11 @@ public final class LoadReport {
   }
 
   /** Returns the version of the table that it was measured under. */
-  public long tableVersion() {
+  long tableVersion() {
     return tableVersion;
   }
 
-  public long endMillis() {
+  long endMillis() {
     return endMillis;
   }
 

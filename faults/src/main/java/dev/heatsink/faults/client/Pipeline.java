@@ -47,7 +47,7 @@ public final class Pipeline implements AutoCloseable {
   }
 
   /** Connects straight to a server of the origin, and fails unless that is a primary. */
-  public static Pipeline toPrimary(int port, String session) {
+  static Pipeline toPrimary(int port, String session) {
     Pipeline pipeline = new Pipeline(port, session, ORIGIN_REFUSAL);
     try {
       if (!pipeline.client.call("ROLE").startsWith("*3\r\n$6\r\nmaster")) {
