@@ -119,7 +119,7 @@ public final class Doctor {
 
   private Diagnosis diagnose() {
     List<Finding> findings = Arrays.stream(Feature.values()).map(this::examine).toList();
-    Settings settings = Settings.read(List.of(asNode.get(0), asClient.get(0)));
+    ServerSettings settings = ServerSettings.read(List.of(asNode.get(0), asClient.get(0)));
     List<String> notes = new ArrayList<>(settings.notes());
     if (question.client.isEmpty()) {
       notes.add("Clients' features were probed as the user in --origin; see --client-user.");

@@ -30,7 +30,7 @@ public final class AdminAccess {
    */
   public AdminAccess(@Nullable String token, List<String> hosts) {
     this.token = token == null ? null : checkToken(token);
-    this.hosts = hosts.stream().map(Caller::withoutPort).toList();
+    this.hosts = hosts.stream().map(Requester::withoutPort).toList();
   }
 
   /** Returns a sound token, or throws {@link IllegalArgumentException} without quoting it. */
@@ -46,50 +46,50 @@ public final class AdminAccess {
     return token;
   }
 
-  /** Returns why the caller may not use a path of this kind, or null if it may. */
-  @Nullable Refusal judge(Routes.Kind kind, Caller caller) {
-    if (kind == Routes.Kind.ORDER && caller.headers().contains("Origin")) {
+  /** Returns why the requester may not use a path of this kind, or null if it may. */
+  @Nullable Refusal judge(Routes.Kind kind, Requester requester) {
+    if (kind == Routes.Kind.ORDER && requester.headers().contains("Origin")) {
       return forbidden("it must not come from a web page");
     }
-    if (hasToken(caller)) {
+    if (hasToken(requester)) {
       return null;
     }
     if (kind == Routes.Kind.OPEN) {
-      return judgePage(caller, caller.opensTab());
+      return judgePage(requester, requester.opensTab());
     }
     if (token != null) {
       return new Refusal(
           401,
           "it needs the node's admin token, which is missing or wrong (--admin-token-file, or Authorization: Bearer)");
     }
-    if (!caller.isOnLoopback() || caller.isProxy()) {
+    if (!requester.isOnLoopback() || requester.isProxy()) {
       return forbidden(
           "it must come from the node's own machine, over loopback and through no proxy, unless"
               + " the node has an --admin-token");
     }
-    if (!caller.asksForLoopback()) {
+    if (!requester.asksForLoopback()) {
       return forbidden(
           "its Host must be localhost or a loopback address, unless the node has an --admin-token");
     }
-    if (kind == Routes.Kind.ORDER && !caller.headers().contains(ORDER_HEADER)) {
+    if (kind == Routes.Kind.ORDER && !requester.headers().contains(ORDER_HEADER)) {
       return forbidden("it must have the header " + ORDER_HEADER);
     }
-    return judgePage(caller, false);
+    return judgePage(requester, false);
   }
 
   // A page whose name was made to resolve to loopback gives itself away by that name.
-  private @Nullable Refusal judgePage(Caller caller, boolean mayBeForeign) {
-    if (caller.isOnLoopback() && !caller.needsNoDns() && !hosts.contains(caller.host())) {
+  private @Nullable Refusal judgePage(Requester requester, boolean mayBeForeign) {
+    if (requester.isOnLoopback() && !requester.needsNoDns() && !hosts.contains(requester.host())) {
       return forbidden("its Host must be localhost, an address, or a name given in --admin-host");
     }
-    return caller.isForeignPage() && !mayBeForeign
+    return requester.isForeignPage() && !mayBeForeign
         ? forbidden("it must not come from another site's web page")
         : null;
   }
 
   // The time of the comparison depends only on the length of its first argument.
-  private boolean hasToken(Caller caller) {
-    String given = caller.header("Authorization");
+  private boolean hasToken(Requester requester) {
+    String given = requester.header("Authorization");
     return token != null
         && given.regionMatches(true, 0, SCHEME, 0, SCHEME.length())
         && MessageDigest.isEqual(

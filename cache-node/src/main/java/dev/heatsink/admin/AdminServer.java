@@ -58,22 +58,22 @@ public final class AdminServer {
         .putHeader("Cross-Origin-Resource-Policy", "same-origin")
         .putHeader("X-Frame-Options", "DENY");
     Exchange exchange = new Exchange(request);
-    Caller caller = new Caller(request.remoteAddress().hostAddress(), request.headers());
-    if (caller.headers().contains("Transfer-Encoding")
-        || !caller.header("Content-Length").matches("\\d{0,3}")) {
+    Requester requester = new Requester(request.remoteAddress().hostAddress(), request.headers());
+    if (requester.headers().contains("Transfer-Encoding")
+        || !requester.header("Content-Length").matches("\\d{0,3}")) {
       request.response().endHandler(sent -> request.connection().close());
       exchange.text(413, "This port reads no body; parameters go in the URL");
     } else {
-      route(exchange, caller);
+      route(exchange, requester);
     }
   }
 
-  private void route(Exchange exchange, Caller caller) {
+  private void route(Exchange exchange, Requester requester) {
     HttpServerRequest request = exchange.request();
     Routes.Route route = routes.find(String.valueOf(request.path()));
     Routes.Kind kind = route == null ? Routes.Kind.OPEN : route.kind();
     List<String> methods = kind == Routes.Kind.ORDER ? List.of("POST") : List.of("GET", "HEAD");
-    AdminAccess.Refusal refusal = access.judge(kind, caller);
+    AdminAccess.Refusal refusal = access.judge(kind, requester);
     if (route != null && !methods.contains(request.method().name())) {
       request.response().putHeader("Allow", String.join(", ", methods));
       exchange.text(405, "This path takes only " + String.join(" and ", methods));

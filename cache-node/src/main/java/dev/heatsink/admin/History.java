@@ -39,7 +39,7 @@ final class History {
     long[] sum = new long[histories.stream().mapToInt(JsonArray::size).max().orElse(0)];
     for (JsonArray history : histories) {
       for (int i = 0; i < history.size(); i++) {
-        sum[sum.length - history.size() + i] += Math.round(Rows.number(history.getValue(i)));
+        sum[sum.length - history.size() + i] += Math.round(JsonRows.number(history.getValue(i)));
       }
     }
     return LongStream.of(sum).boxed().toList();

@@ -17,18 +17,18 @@ final class KeyJson {
 
   private KeyJson() {}
 
-  static JsonObject brief(HotKey key, Verdict verdict) {
+  static JsonObject brief(HotKey key, Explanation explanation) {
     return new JsonObject()
         .put("key", KeyText.of(key.key().bytes()))
         .put("readsPerSecond", Math.round(key.readsPerSecond()))
         .put("writesPerSecond", Math.round(key.writesPerSecond()))
         .put("bytesPerSecond", Math.round(key.bytesPerSecond()))
-        .put("treatment", verdict.treatment())
-        .put("why", verdict.why());
+        .put("treatment", explanation.treatment())
+        .put("why", explanation.why());
   }
 
-  static JsonObject full(HotKey key, Verdict verdict, History history) {
-    return brief(key, verdict)
+  static JsonObject full(HotKey key, Explanation explanation, History history) {
+    return brief(key, explanation)
         .put("hot", key.hot())
         .put("history", history.toJson())
         .put("callers", parts(key, key.usage().callers(), KeyJson::of))
@@ -42,12 +42,12 @@ final class KeyJson {
                         .put("name", KeyText.of(spec.name().toUpperCase(Locale.ROOT)))));
   }
 
-  /** Adds up what several nodes say of one key. The busiest of them gives the verdict. */
+  /** Adds up what several nodes say of one key. The busiest of them gives the explanation. */
   static JsonObject sum(List<JsonObject> parts) {
-    JsonObject key = Rows.sum(parts);
-    return key.put("history", History.sum(Rows.arrays(parts, "history")))
-        .put("callers", shares(key, Rows.in(parts, "callers"), "user", "client", "host"))
-        .put("commands", shares(key, Rows.in(parts, "commands"), "name"));
+    JsonObject key = JsonRows.sum(parts);
+    return key.put("history", History.sum(JsonRows.arrays(parts, "history")))
+        .put("callers", shares(key, JsonRows.in(parts, "callers"), "user", "client", "host"))
+        .put("commands", shares(key, JsonRows.in(parts, "commands"), "name"));
   }
 
   static JsonObject of(Caller caller) {
@@ -77,9 +77,9 @@ final class KeyJson {
 
   private static List<JsonObject> shares(
       JsonObject key, Stream<JsonObject> rows, String... naming) {
-    return Rows.merge(rows, Rows::sum, naming)
+    return JsonRows.merge(rows, JsonRows::sum, naming)
         .limit(MOST_PARTS)
-        .map(row -> Rows.withShare(row, Rows.requests(key)))
+        .map(row -> JsonRows.withShare(row, JsonRows.requests(key)))
         .toList();
   }
 }

@@ -44,7 +44,9 @@ final class NodeJson {
             "hotKeys",
             recorder.hotKeys().stream()
                 .limit(Recorder.MOST_LISTED_KEYS)
-                .map(key -> KeyJson.full(key, Verdict.of(key, node), recorder.historyOf(key.key())))
+                .map(
+                    key ->
+                        KeyJson.full(key, Explanation.of(key, node), recorder.historyOf(key.key())))
                 .toList())
         .put("prefixes", busiest(prefixes, NodeJson::nameOf))
         .put("users", busiest(survey.users(), KeyText::of))

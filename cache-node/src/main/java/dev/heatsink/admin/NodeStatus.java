@@ -6,7 +6,7 @@ import dev.heatsink.heat.Heat;
 import dev.heatsink.heat.HotKey;
 import dev.heatsink.move.Moves;
 import dev.heatsink.rules.RuleKeeper;
-import dev.heatsink.salt.Keeper;
+import dev.heatsink.salt.SaltKeeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.steer.Helm;
 import dev.heatsink.tier.Tier;
@@ -41,7 +41,7 @@ public interface NodeStatus {
 
   Salts.View salts();
 
-  Keeper saltKeeper();
+  SaltKeeper saltKeeper();
 
   /** Returns what some clients suffer, or soon will, each as a sentence that lacks its subject. */
   List<String> warnings();

@@ -65,8 +65,8 @@ final class Peers {
     if (admin == null) {
       return problem(member, "it lists no admin port; upgrade it");
     }
-    if (Caller.isLoopback(admin.host())
-        && !Caller.isLoopback(member.host())
+    if (Requester.isLoopback(admin.host())
+        && !Requester.isLoopback(member.host())
         && !member.host().equals(self.host())) {
       return problem(
           member,

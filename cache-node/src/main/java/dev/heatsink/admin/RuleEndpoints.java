@@ -4,8 +4,8 @@ import static dev.heatsink.admin.Routes.Kind.ORDER;
 import static dev.heatsink.admin.Routes.Kind.PRIVATE;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.heatsink.move.MoveOrder;
 import dev.heatsink.move.Moves;
-import dev.heatsink.move.Order;
 import dev.heatsink.rules.Enrolment;
 import dev.heatsink.rules.Move;
 import dev.heatsink.rules.Rule;
@@ -74,10 +74,10 @@ final class RuleEndpoints {
             .thenApply(order -> new JsonObject().put("attempt", moves.start(order))));
   }
 
-  private static Order order(Exchange exchange) {
+  private static MoveOrder order(Exchange exchange) {
     String rate = exchange.parameter("rate", "");
-    return new Order(
-        Arrays.stream(Order.Action.values())
+    return new MoveOrder(
+        Arrays.stream(MoveOrder.Action.values())
             .filter(action -> action.name().equalsIgnoreCase(exchange.parameter("action", "")))
             .findAny()
             .orElseThrow(

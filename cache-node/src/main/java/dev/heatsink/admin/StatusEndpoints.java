@@ -46,6 +46,6 @@ final class StatusEndpoints {
   }
 
   private JsonObject json(HotKey key) {
-    return KeyJson.brief(key, Verdict.of(key, node));
+    return KeyJson.brief(key, Explanation.of(key, node));
   }
 }

@@ -7,7 +7,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.heatsink.core.resp.Key;
 import dev.heatsink.steer.Course;
-import dev.heatsink.steer.Course.Rule;
+import dev.heatsink.steer.Course.Rollout;
 import dev.heatsink.steer.Helm;
 import dev.heatsink.steer.Mode;
 import dev.heatsink.steer.Order;
@@ -42,7 +42,7 @@ final class SteeringEndpoints {
     exchange.json(
         200,
         new JsonObject()
-            .put("rollout", course.rules().stream().map(SteeringEndpoints::describe).toList())
+            .put("rollout", course.rollouts().stream().map(SteeringEndpoints::describe).toList())
             .put("pins", course.pins().stream().map(SteeringEndpoints::describePin).toList())
             .put("problem", helm.problem()));
   }
@@ -62,7 +62,7 @@ final class SteeringEndpoints {
             exchange.parameter("for", "").equals("forever") ? null : life(exchange, ROLLOUT_LIFE));
     exchange.report(
         "The mode was not confirmed",
-        helm.give(order, here).thenApply(given -> describe(new Rule(order, here))));
+        helm.give(order, here).thenApply(given -> describe(new Rollout(order, here))));
   }
 
   private void pin(Exchange exchange, boolean pinned) {
@@ -114,13 +114,13 @@ final class SteeringEndpoints {
     return millis.isEmpty() ? otherwise : Duration.ofMillis(Long.parseLong(millis));
   }
 
-  private static JsonObject describe(Rule rule) {
+  private static JsonObject describe(Rollout rollout) {
     return signed(
-        rule.order(),
+        rollout.order(),
         new JsonObject()
-            .put("prefix", KeyText.of(rule.order().subject().name()))
-            .put("mode", rule.mode().toString())
-            .put("source", rule.own() ? "node" : "directory"));
+            .put("prefix", KeyText.of(rollout.order().subject().name()))
+            .put("mode", rollout.mode().toString())
+            .put("source", rollout.own() ? "node" : "directory"));
   }
 
   private static JsonObject describePin(Order pin) {

@@ -115,8 +115,8 @@ final class TierEndpoints {
     JsonObject body = answer.body();
     return new JsonObject()
         .put("address", answer.member().address())
-        .put("requestsPerSecond", body == null ? null : Math.round(Rows.requests(body)))
-        .put("treatment", body == null ? null : Rows.text(body, "treatment"))
+        .put("requestsPerSecond", body == null ? null : Math.round(JsonRows.requests(body)))
+        .put("treatment", body == null ? null : JsonRows.text(body, "treatment"))
         .put("problem", answer.problem());
   }
 
@@ -141,7 +141,7 @@ final class TierEndpoints {
     Key key = listedPart(name);
     return node.askLoops(heat -> heat.find(key))
         .map(parts -> parts.stream().reduce(HotKey::plus).orElseThrow())
-        .map(found -> KeyJson.full(found, Verdict.of(found, node), recorder.historyOf(key)))
+        .map(found -> KeyJson.full(found, Explanation.of(found, node), recorder.historyOf(key)))
         .map(body -> Peers.signed(body, node.tier().self()));
   }
 

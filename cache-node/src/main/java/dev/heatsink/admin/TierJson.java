@@ -26,19 +26,19 @@ final class TierJson {
   static JsonObject of(RingStatus ring, List<Answer> answers, long atMillis) {
     List<JsonObject> nodes = Answer.bodies(answers);
     List<JsonObject> primaries =
-        Rows.merge(Rows.in(nodes, "primaries"), Rows::sum, "address").toList();
+        JsonRows.merge(JsonRows.in(nodes, "primaries"), JsonRows::sum, "address").toList();
     JsonObject tier = RingJson.of(ring);
-    Rows.in(List.of(tier), "nodes").forEach(row -> addDetails(row, answers));
-    return tier.put("requestsPerSecond", Rows.total(nodes, "requestsPerSecond"))
-        .put("originCommandsPerSecond", Rows.total(nodes, "originCommandsPerSecond"))
+    JsonRows.in(List.of(tier), "nodes").forEach(row -> addDetails(row, answers));
+    return tier.put("requestsPerSecond", JsonRows.total(nodes, "requestsPerSecond"))
+        .put("originCommandsPerSecond", JsonRows.total(nodes, "originCommandsPerSecond"))
         .put("history", history(nodes, atMillis))
-        .put("nodeSkew", Rows.skew(nodes, "requestsPerSecond"))
-        .put("primarySkew", Rows.skew(primaries, "commandsPerSecond"))
-        .put("primaryDemandSkew", Rows.skew(primaries, "requestsPerSecond"))
+        .put("nodeSkew", JsonRows.skew(nodes, "requestsPerSecond"))
+        .put("primarySkew", JsonRows.skew(primaries, "commandsPerSecond"))
+        .put("primaryDemandSkew", JsonRows.skew(primaries, "requestsPerSecond"))
         .put("primaries", primaries)
         .put(
             "hotKeys",
-            Rows.merge(Rows.in(nodes, "hotKeys"), KeyJson::sum, "key")
+            JsonRows.merge(JsonRows.in(nodes, "hotKeys"), KeyJson::sum, "key")
                 .limit(Recorder.MOST_LISTED_KEYS)
                 .toList())
         .put("prefixes", top(mostTelling(named(nodes, "prefixes"))))
@@ -62,8 +62,8 @@ final class TierJson {
   }
 
   private static List<JsonObject> history(List<JsonObject> nodes, long atMillis) {
-    List<Long> requests = History.sum(Rows.arrays(nodes, "requestHistory"));
-    List<Long> commands = History.sum(Rows.arrays(nodes, "originCommandHistory"));
+    List<Long> requests = History.sum(JsonRows.arrays(nodes, "requestHistory"));
+    List<Long> commands = History.sum(JsonRows.arrays(nodes, "originCommandHistory"));
     int seconds = Math.min(requests.size(), commands.size());
     return IntStream.iterate(seconds, age -> age > 0, age -> age - 1)
         .mapToObj(
@@ -76,9 +76,9 @@ final class TierJson {
   }
 
   private static List<JsonObject> named(List<JsonObject> nodes, String field) {
-    double all = (double) Rows.total(nodes, "keysPerSecond");
-    return Rows.merge(Rows.in(nodes, field), Rows::sum, "name")
-        .map(row -> Rows.withShare(row, all))
+    double all = (double) JsonRows.total(nodes, "keysPerSecond");
+    return JsonRows.merge(JsonRows.in(nodes, field), JsonRows::sum, "name")
+        .map(row -> JsonRows.withShare(row, all))
         .toList();
   }
 
@@ -94,24 +94,24 @@ final class TierJson {
   }
 
   private static boolean isNearlyAllOf(JsonObject longer, JsonObject shorter) {
-    String name = Rows.text(longer, "name");
-    String start = Rows.text(shorter, "name");
+    String name = JsonRows.text(longer, "name");
+    String start = JsonRows.text(shorter, "name");
     return name.length() > start.length()
         && name.startsWith(start)
-        && Rows.requests(longer) >= NEARLY_ALL * Rows.requests(shorter);
+        && JsonRows.requests(longer) >= NEARLY_ALL * JsonRows.requests(shorter);
   }
 
   // An instance asks every node in turn, each from another port. So one node speaks for each host.
   private static List<JsonObject> sdks(List<JsonObject> nodes) {
     Map<String, List<JsonObject>> byHost = new TreeMap<>();
     for (JsonObject node : nodes) {
-      Rows.in(List.of(node), "sdks")
-          .collect(groupingBy(sdk -> Rows.text(sdk, "host")))
+      JsonRows.in(List.of(node), "sdks")
+          .collect(groupingBy(sdk -> JsonRows.text(sdk, "host")))
           .forEach((host, seen) -> byHost.merge(host, seen, (a, b) -> b.size() > a.size() ? b : a));
     }
     return byHost.values().stream()
         .flatMap(List::stream)
-        .sorted(Comparator.comparing(sdk -> Rows.text(sdk, "address")))
+        .sorted(Comparator.comparing(sdk -> JsonRows.text(sdk, "address")))
         .toList();
   }
 }

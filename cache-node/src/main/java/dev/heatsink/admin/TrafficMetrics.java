@@ -87,13 +87,13 @@ final class TrafficMetrics {
   }
 
   private void treatments(GaugeWithCallback.Callback out) {
-    Map<String, Integer> counts = new TreeMap<>(Map.of(Verdict.SALTED, 0));
+    Map<String, Integer> counts = new TreeMap<>(Map.of(Explanation.SALTED, 0));
     for (HotKey.Treatment treatment : HotKey.Treatment.values()) {
-      counts.put(Verdict.nameOf(treatment), 0);
+      counts.put(Explanation.nameOf(treatment), 0);
     }
     recorder
         .hotKeys()
-        .forEach(key -> counts.merge(Verdict.of(key, node).treatment(), 1, Integer::sum));
+        .forEach(key -> counts.merge(Explanation.of(key, node).treatment(), 1, Integer::sum));
     counts.forEach((treatment, count) -> out.call(count, treatment));
   }
 

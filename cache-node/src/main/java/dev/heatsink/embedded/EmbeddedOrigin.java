@@ -20,7 +20,7 @@ public final class EmbeddedOrigin {
    * @throws IllegalArgumentException if {@code maxBytes} is not positive
    */
   public static Future<Integer> start(Vertx vertx, long maxBytes) {
-    Server server = new Server(new Limits(maxBytes));
+    Server server = new Server(new MemoryLimits(maxBytes));
     return vertx.deployVerticle(server).map(deployment -> server.port);
   }
 
@@ -32,7 +32,7 @@ public final class EmbeddedOrigin {
     private volatile int port;
     private long lastClientId;
 
-    Server(Limits limits) {
+    Server(MemoryLimits limits) {
       store = new Store(limits);
     }
 

@@ -10,19 +10,19 @@ final class Store {
   /** As in Redis, the write that crosses the bound succeeds, but here only if it is this small. */
   private static final int MAX_OVERSHOOT_BYTES = 1 << 20;
 
-  private final Limits limits;
+  private final MemoryLimits limits;
   private final Tracking tracking;
   private final List<Database> databases;
   private long now;
   private long commandsProcessed;
 
-  Store(Limits limits) {
+  Store(MemoryLimits limits) {
     this.limits = limits;
     tracking = new Tracking(limits.trackingBytes());
     databases = Stream.generate(() -> new Database(this::now, tracking)).limit(DATABASES).toList();
   }
 
-  Limits limits() {
+  MemoryLimits limits() {
     return limits;
   }
 

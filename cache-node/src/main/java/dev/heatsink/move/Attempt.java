@@ -2,7 +2,7 @@ package dev.heatsink.move;
 
 import static dev.heatsink.rules.RuleException.require;
 
-import dev.heatsink.move.Order.Action;
+import dev.heatsink.move.MoveOrder.Action;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.rules.KeyMap;
 import dev.heatsink.rules.Move;
@@ -30,7 +30,7 @@ final class Attempt {
   private static final String LINK_PREFIX = "heatsink-mover:";
 
   final String id = UUID.randomUUID().toString();
-  final Order order;
+  final MoveOrder order;
   final Progress progress = new Progress();
   private final Desk desk;
   private final BiFunction<String, String, Site> sites;
@@ -38,7 +38,7 @@ final class Attempt {
   private final Span keys;
 
   /** Takes what opens a site, by the names of an origin and of the links. */
-  Attempt(Order order, Desk desk, BiFunction<String, String, Site> sites, Strays strays) {
+  Attempt(MoveOrder order, Desk desk, BiFunction<String, String, Site> sites, Strays strays) {
     this.order = order;
     this.desk = desk;
     this.sites = sites;

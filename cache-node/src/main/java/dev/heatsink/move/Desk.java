@@ -8,7 +8,7 @@ import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.rules.RuleException;
 import dev.heatsink.rules.RuleKeeper;
 import dev.heatsink.rules.Rules;
-import dev.heatsink.salt.Keeper;
+import dev.heatsink.salt.SaltKeeper;
 import dev.heatsink.tier.Census;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** What the mover needs of its node. The mover's thread calls it, and waits for the admin loop. */
-public record Desk(Loop admin, RuleKeeper keeper, Keeper salts, Housekeeping directory) {
+public record Desk(Loop admin, RuleKeeper keeper, SaltKeeper salts, Housekeeping directory) {
   private static final long LONGEST_STORING_NANOS = TimeUnit.SECONDS.toNanos(3);
   private static final long CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
 

@@ -131,8 +131,8 @@ final class Mirror {
 
   private int copy(List<String> keys) {
     for (List<String> batch : batches(keys)) {
-      List<Value> values = Value.read(source, batch);
-      Iterator<Value> inTurn = values.iterator();
+      List<Dump> values = Dump.read(source, batch);
+      Iterator<Dump> inTurn = values.iterator();
       target.onEach(batch, key -> inTurn.next().restoring(key));
       for (int i = 0; i < batch.size(); i++) {
         if (values.get(i).mayBeStream()) {
@@ -167,8 +167,8 @@ final class Mirror {
   private List<String> differing(List<String> keys) {
     List<String> wrong = new ArrayList<>();
     for (List<String> batch : batches(keys)) {
-      List<Value> originals = Value.read(source, batch);
-      List<Value> copies = Value.read(target, batch);
+      List<Dump> originals = Dump.read(source, batch);
+      List<Dump> copies = Dump.read(target, batch);
       for (int i = 0; i < batch.size(); i++) {
         if (!areAlike(batch.get(i), originals.get(i), copies.get(i))) {
           wrong.add(batch.get(i));
@@ -178,7 +178,7 @@ final class Mirror {
     return wrong;
   }
 
-  private boolean areAlike(String key, Value original, Value copy) {
+  private boolean areAlike(String key, Dump original, Dump copy) {
     boolean sameTime = original.expiresAt() == copy.expiresAt();
     if (original.payload() == null || copy.payload() == null) {
       return hasExpired(original, copy);
@@ -188,7 +188,7 @@ final class Mirror {
   }
 
   // One end's clock is ahead, or it was read a moment later. A deletion is announced all the same.
-  private static boolean hasExpired(Value original, Value copy) {
+  private static boolean hasExpired(Dump original, Dump copy) {
     long soon = System.currentTimeMillis() + SKEW_MILLIS;
     return original.isGoneBy(soon) && copy.isGoneBy(soon);
   }

@@ -62,12 +62,12 @@ public final class Moves implements AutoCloseable {
   }
 
   /** Starts an attempt, or finds the one that is doing the same, and returns its id. */
-  public String start(Order order) {
-    if (order.action() == Order.Action.MOVE || order.action() == Order.Action.ASSIGN) {
+  public String start(MoveOrder order) {
+    if (order.action() == MoveOrder.Action.MOVE || order.action() == MoveOrder.Action.ASSIGN) {
       named(order.to());
     }
     if (attempt != null && running != null && !attempt.progress.over) {
-      Order busy = attempt.order;
+      MoveOrder busy = attempt.order;
       require(
           busy.keys().equals(order.keys()),
           "this node is busy with other keys; see 'heatsink rules'");
@@ -75,7 +75,7 @@ public final class Moves implements AutoCloseable {
         return attempt.id;
       }
       require(
-          order.action() == Order.Action.ABORT,
+          order.action() == MoveOrder.Action.ABORT,
           "this node is busy with these keys; wait, or --abort");
       running.cancel(true);
     }

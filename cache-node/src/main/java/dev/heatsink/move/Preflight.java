@@ -93,9 +93,9 @@ final class Preflight {
   }
 
   private static boolean carries(String probe, Site from, Site to) {
-    Value value = Value.read(from, List.of(probe)).get(0);
+    Dump dump = Dump.read(from, List.of(probe)).get(0);
     try {
-      to.onEach(List.of(probe), value::restoring);
+      to.onEach(List.of(probe), dump::restoring);
       return true;
     } catch (RuleException refusal) {
       if (String.valueOf(refusal.getMessage()).contains("DUMP payload")) {

@@ -13,7 +13,7 @@ import dev.heatsink.origin.Courier;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.rules.RuleKeeper;
 import dev.heatsink.rules.Warden;
-import dev.heatsink.salt.Keeper;
+import dev.heatsink.salt.SaltKeeper;
 import dev.heatsink.salt.Salts;
 import dev.heatsink.server.RespServer;
 import dev.heatsink.steer.Helm;
@@ -45,8 +45,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private RuleKeeper rules;
   private Moves moves;
   private Helm helm;
-  private TierKeeper keeper;
-  private Keeper saltKeeper;
+  private TierKeeper tierKeeper;
+  private SaltKeeper saltKeeper;
   private int port;
 
   Supervisor(Commons commons, List<Worker> workers, Loop moverLoop) {
@@ -62,9 +62,10 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     Loop loop = new Loop(RespServer.loopOf(context));
     realms = new Realms(loop, settings, commons.origins(), commons.commands());
     Courier courier = realms.newCourier();
-    keeper = new TierKeeper(context, settings, courier.toDirectory(), workers, () -> rules.map());
+    tierKeeper =
+        new TierKeeper(context, settings, courier.toDirectory(), workers, () -> rules.map());
     saltKeeper =
-        new Keeper(
+        new SaltKeeper(
             loop,
             commons.salts(),
             courier,
@@ -74,14 +75,14 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     keepRules(loop, courier);
     helm = new Helm(commons.steering(), courier, settings.tier);
     vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
-    vertx.setPeriodic(Keeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
+    vertx.setPeriodic(SaltKeeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
     vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
     return Future.fromCompletionStage(realms.check(), context)
         .compose(checked -> listen())
         .compose(
             listening ->
                 Future.join(
-                    keeper.join(),
+                    tierKeeper.join(),
                     briefly(saltKeeper.readRegistry()),
                     briefly(rules.readAll()),
                     briefly(helm.tick())))
@@ -129,11 +130,11 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   /** Any thread may ask for a drain. */
   void drain() {
-    keeper.drain();
+    tierKeeper.drain();
   }
 
   Future<Void> whenDrained() {
-    return keeper
+    return tierKeeper
         .whenDrained()
         .compose(
             drained -> briefly(saltKeeper.settle().thenCompose(earlier -> saltKeeper.settle())))
@@ -150,7 +151,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   }
 
   @Override
-  public Keeper saltKeeper() {
+  public SaltKeeper saltKeeper() {
     return saltKeeper;
   }
 
@@ -183,12 +184,12 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   @Override
   public Tier tier() {
-    return keeper.tier();
+    return tierKeeper.tier();
   }
 
   @Override
   public @Nullable String problem() {
-    if (keeper.isDraining()) {
+    if (tierKeeper.isDraining()) {
       return "the node is draining";
     }
     String problem = realms.problem();

@@ -39,7 +39,7 @@ public final class Adder {
   private static final int MOST_FIELDS_PER_BATCH = 128;
   private static final int SAMPLING = 16;
 
-  private record Caller(Add add, Identity identity, Consumer<Reply> taker) {}
+  private record Pending(Add add, Identity identity, Consumer<Reply> taker) {}
 
   private static final class Permit {
     long grantedAt;
@@ -49,7 +49,7 @@ public final class Adder {
   /** This loop's use of one salt. */
   private static final class Use {
     final Map<Identity, Permit> permits = new HashMap<>();
-    List<Caller> callers = new ArrayList<>();
+    List<Pending> batch = new ArrayList<>();
     Map<String, Long> amounts = new HashMap<>();
     int way = ThreadLocalRandom.current().nextInt(1 << 16);
   }
@@ -93,10 +93,10 @@ public final class Adder {
 
   /** Makes an add. The reply is {@link #SALTED}, the key's own, or an error. */
   public void send(Add add, Identity identity, Consumer<Reply> taker) {
-    Caller caller = new Caller(add, identity, taker);
+    Pending pending = new Pending(add, identity, taker);
     Listed listed = open(add.key());
     if (listed == null || listed.salt.kind() != add.kind()) { // the keeper has just changed it
-      addToKey(caller, new Permit());
+      addToKey(pending, new Permit());
       return;
     }
     Use use = uses.computeIfAbsent(listed, unused -> new Use());
@@ -104,13 +104,13 @@ public final class Adder {
     long now = loop.now();
     if (now - permit.grantedAt >= PERMIT_NANOS || now - permit.scoutedAt >= PERMIT_NANOS / 2) {
       permit.scoutedAt = now;
-      addToKey(caller, permit);
+      addToKey(pending, permit);
       return;
     }
-    if (use.callers.isEmpty()) {
+    if (use.batch.isEmpty()) {
       loop.executor().execute(() -> flush(listed, use));
     }
-    use.callers.add(caller);
+    use.batch.add(pending);
     use.amounts.merge(add.field(), add.amount(), Long::sum);
     if (use.amounts.size() == MOST_FIELDS_PER_BATCH) {
       flush(listed, use);
@@ -134,15 +134,15 @@ public final class Adder {
   }
 
   private void flush(Listed listed, Use use) {
-    List<Caller> callers = use.callers;
+    List<Pending> batch = use.batch;
     Map<String, Long> amounts = use.amounts;
-    if (callers.isEmpty()) {
+    if (batch.isEmpty()) {
       return;
     }
-    use.callers = new ArrayList<>();
+    use.batch = new ArrayList<>();
     use.amounts = new HashMap<>();
     if (!isOpen(listed)) {
-      callers.forEach(caller -> addToKey(caller, new Permit()));
+      batch.forEach(pending -> addToKey(pending, new Permit()));
       return;
     }
     use.way = (use.way + 1) % listed.salt.ways();
@@ -150,30 +150,30 @@ public final class Adder {
         .add(listed.salt, use.way, amounts)
         .whenComplete(
             (taken, failure) -> {
-              listed.unsettled.add(failure == null && taken ? callers.size() : 0);
+              listed.unsettled.add(failure == null && taken ? batch.size() : 0);
               listed.dirty.set(true);
               if (failure != null) {
                 Reply error = errorFor(failure);
-                callers.forEach(caller -> caller.taker.accept(error));
+                batch.forEach(pending -> pending.taker.accept(error));
               } else if (taken) {
-                loop.counters().saltedAdds += callers.size();
-                callers.forEach(caller -> caller.taker.accept(SALTED));
+                loop.counters().saltedAdds += batch.size();
+                batch.forEach(pending -> pending.taker.accept(SALTED));
               } else {
                 listed.openUntil = 0;
-                callers.forEach(caller -> addToKey(caller, new Permit()));
+                batch.forEach(pending -> addToKey(pending, new Permit()));
               }
             });
   }
 
-  private void addToKey(Caller caller, Permit permit) {
+  private void addToKey(Pending pending, Permit permit) {
     long sentAt = loop.now();
     courier
-        .askAs(caller.identity, HashSlot.of(caller.add.key()), Resp.command(caller.add.words()))
+        .askAs(pending.identity, HashSlot.of(pending.add.key()), Resp.command(pending.add.words()))
         .exceptionally(Adder::errorFor)
         .thenAccept(
             reply -> {
               permit.grantedAt = reply.isError() ? 0 : sentAt;
-              caller.taker.accept(reply);
+              pending.taker.accept(reply);
             });
   }
 

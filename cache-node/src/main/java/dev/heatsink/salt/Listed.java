@@ -4,7 +4,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.LongAdder;
 
 /**
- * A salt that this node has heard of. The {@link Keeper} and the loops that serve clients share it.
+ * A salt that this node has heard of. The {@link SaltKeeper} and the loops that serve clients share
+ * it.
  */
 final class Listed {
   final Salt salt;

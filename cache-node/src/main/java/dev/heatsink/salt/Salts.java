@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a node's loops share about salts: the {@link Keeper}'s knowledge, and their own heat. */
+/**
+ * What a node's loops share about salts: the {@link SaltKeeper}'s knowledge, and their own heat.
+ */
 public final class Salts {
   private static final int MOST_CANDIDATES = 4096;
 

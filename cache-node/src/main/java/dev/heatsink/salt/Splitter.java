@@ -32,7 +32,7 @@ final class Splitter {
   private static final long MOST_VALUE = Long.MAX_VALUE / 4;
 
   /** Allows for clocks that run at slightly different rates. */
-  private static final long WAIT_NANOS = Keeper.LEASE_NANOS + Keeper.LEASE_NANOS / 20;
+  private static final long WAIT_NANOS = SaltKeeper.LEASE_NANOS + SaltKeeper.LEASE_NANOS / 20;
 
   private final Loop loop;
   private final Store store;

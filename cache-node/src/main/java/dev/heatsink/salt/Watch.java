@@ -20,7 +20,7 @@ final class Watch {
   /** How long a node adds on the strength of one look at a salt. It is longer than a lease. */
   static final long TRUST_NANOS = 3 * SECOND;
 
-  private static final long OPENING_NANOS = 5 * Keeper.LEASE_NANOS;
+  private static final long OPENING_NANOS = 5 * SaltKeeper.LEASE_NANOS;
   private static final long MANUAL_NANOS = TimeUnit.MINUTES.toNanos(10);
   private static final int COOL_SECONDS = 5;
   private static final long COOL_BATCHES_PER_SECOND = 100;

@@ -19,25 +19,25 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Course {
   /** An order on a prefix, and whether it is the node's own rather than the tier's. */
-  public record Rule(Order order, boolean own) {
+  public record Rollout(Order order, boolean own) {
     public Mode mode() {
       return Objects.requireNonNull(order.mode());
     }
   }
 
-  /** How a key is steered. Without a rule its mode is on, and without a pin its heat decides. */
-  public record Verdict(Mode mode, @Nullable Rule rule, @Nullable Order pin) {}
+  /** How a key is steered. Without a rollout its mode is on, and without a pin its heat decides. */
+  public record Overrides(Mode mode, @Nullable Rollout rollout, @Nullable Order pin) {}
 
-  private final Map<String, Rule> own;
-  private final Map<String, Rule> shared;
-  private final Prefixes<Rule> ownByPrefix;
-  private final Prefixes<Rule> sharedByPrefix;
+  private final Map<String, Rollout> own;
+  private final Map<String, Rollout> shared;
+  private final Prefixes<Rollout> ownByPrefix;
+  private final Prefixes<Rollout> sharedByPrefix;
   private final Map<Key, Order> pins = new HashMap<>();
 
   /** Of two own orders on one prefix, the later in the list counts. */
   Course(List<Order> ofNode, List<Order> ofTier) {
-    own = rulesIn(ofNode, true);
-    shared = rulesIn(ofTier, false);
+    own = rolloutsIn(ofNode, true);
+    shared = rolloutsIn(ofTier, false);
     ownByPrefix = Prefixes.ofBytes(own);
     sharedByPrefix = Prefixes.ofBytes(shared);
     ofTier.stream()
@@ -46,8 +46,8 @@ public final class Course {
   }
 
   public Mode modeOf(Key key) {
-    Rule rule = ruleFor(key);
-    return rule == null ? Mode.ON : rule.mode();
+    Rollout rollout = rolloutFor(key);
+    return rollout == null ? Mode.ON : rollout.mode();
   }
 
   /** Returns whether an operator has pinned the key. That counts only while its mode is on. */
@@ -56,8 +56,8 @@ public final class Course {
     return pin != null && pin.pinned();
   }
 
-  public Verdict explain(Key key) {
-    return new Verdict(modeOf(key), ruleFor(key), pins.get(key));
+  public Overrides explain(Key key) {
+    return new Overrides(modeOf(key), rolloutFor(key), pins.get(key));
   }
 
   /** Returns whether this node may salt a key, and add to its sub-keys. */
@@ -66,17 +66,18 @@ public final class Course {
   }
 
   /**
-   * Returns whether an operator's salt must go. One node's own rule leaves it to the other nodes.
+   * Returns whether an operator's salt must go. One node's own rollout leaves it to the other
+   * nodes.
    */
   public boolean endsSalt(String key) {
-    Rule rule = ruleFor(keyOf(key));
-    return rule != null && !rule.own && rule.mode() != Mode.ON;
+    Rollout rollout = rolloutFor(keyOf(key));
+    return rollout != null && !rollout.own && rollout.mode() != Mode.ON;
   }
 
-  /** Returns the node's own rules and then the tier's, each by prefix. */
-  public List<Rule> rules() {
+  /** Returns the node's own rollouts and then the tier's, each by prefix. */
+  public List<Rollout> rollouts() {
     return Stream.of(own, shared)
-        .flatMap(rules -> rules.keySet().stream().sorted().map(rules::get))
+        .flatMap(rollouts -> rollouts.keySet().stream().sorted().map(rollouts::get))
         .toList();
   }
 
@@ -92,17 +93,17 @@ public final class Course {
         .collect(toMap(Map.Entry::getKey, pin -> pin.getValue().pinned()));
   }
 
-  private @Nullable Rule ruleFor(Key key) {
-    Rule rule = ownByPrefix.find(key);
-    return rule == null ? sharedByPrefix.find(key) : rule;
+  private @Nullable Rollout rolloutFor(Key key) {
+    Rollout rollout = ownByPrefix.find(key);
+    return rollout == null ? sharedByPrefix.find(key) : rollout;
   }
 
-  private static Map<String, Rule> rulesIn(List<Order> orders, boolean own) {
-    Map<String, Rule> rules = new HashMap<>();
+  private static Map<String, Rollout> rolloutsIn(List<Order> orders, boolean own) {
+    Map<String, Rollout> rollouts = new HashMap<>();
     orders.stream()
         .filter(order -> order.subject().isPrefix())
-        .forEach(order -> rules.put(order.subject().name(), new Rule(order, own)));
-    return rules;
+        .forEach(order -> rollouts.put(order.subject().name(), new Rollout(order, own)));
+    return rollouts;
   }
 
   private static Key keyOf(String bytes) {

@@ -75,7 +75,7 @@ class AdminAccessTest {
     }
     AdminAccess access = new AdminAccess(token, List.of("proxy.example"));
     return Stream.of(Routes.Kind.values())
-        .map(kind -> access.judge(kind, new Caller(peer, headers)))
+        .map(kind -> access.judge(kind, new Requester(peer, headers)))
         .map(refusal -> refusal == null ? "200" : "" + refusal.status())
         .collect(Collectors.joining(" "));
   }

@@ -62,7 +62,7 @@ class TierJsonTest {
               {"name": "a:", "readsPerSecond": 120}, {"name": "a:1:", "readsPerSecond": 119},
               {"name": "b:", "readsPerSecond": 80}, {"name": "b:1:", "readsPerSecond": 40}]}""");
 
-    assertThat(Rows.in(List.of(tier), "prefixes").map(row -> row.getString("name")))
+    assertThat(JsonRows.in(List.of(tier), "prefixes").map(row -> row.getString("name")))
         .containsExactly("a:1:", "b:", "b:1:");
   }
 
@@ -75,7 +75,7 @@ class TierJsonTest {
             """
             {"sdks": [{"host": "a", "address": "a:2"}, {"host": "a", "address": "a:3"}]}""");
 
-    assertThat(Rows.in(List.of(tier), "sdks").map(row -> row.getString("address")))
+    assertThat(JsonRows.in(List.of(tier), "sdks").map(row -> row.getString("address")))
         .containsExactly("a:2", "a:3", "b:1");
   }
 

@@ -18,7 +18,7 @@ class SteadinessTest {
     assertThat(steadiness.holds(List.of(A, B), 0, 0)).isTrue();
 
     assertThat(steadiness.holds(List.of(A, C), 0, 10)).isFalse();
-    assertThat(steadiness.holds(List.of(C, A), 0, 10 + Keeper.LEASE_NANOS)).isFalse();
+    assertThat(steadiness.holds(List.of(C, A), 0, 10 + SaltKeeper.LEASE_NANOS)).isFalse();
     assertThat(steadiness.holds(List.of(C, A), 0, 10 + Watch.TRUST_NANOS)).isTrue();
   }
 
@@ -27,7 +27,7 @@ class SteadinessTest {
     assertThat(steadiness.holds(List.of(A), 0, 0)).isTrue();
 
     assertThat(steadiness.holds(List.of(A), 1, 10)).isFalse();
-    assertThat(steadiness.holds(List.of(A), 1, 10 + Keeper.LEASE_NANOS)).isFalse();
+    assertThat(steadiness.holds(List.of(A), 1, 10 + SaltKeeper.LEASE_NANOS)).isFalse();
     assertThat(steadiness.holds(List.of(A), 1, 10 + Watch.TRUST_NANOS)).isTrue();
   }
 

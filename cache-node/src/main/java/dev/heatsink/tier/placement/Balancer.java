@@ -42,7 +42,7 @@ public final class Balancer {
     }
     List<Member> sorted = sorted(members);
     boolean allDraining = sorted.stream().allMatch(Member::isDraining);
-    Draft draft = new Draft(table, allDraining ? evenlyWeighted(sorted) : sorted);
+    TableDraft draft = new TableDraft(table, allDraining ? evenlyWeighted(sorted) : sorted);
     Ring ring = new Ring(draft);
     ring.adoptOrphans();
     if (allDraining) {

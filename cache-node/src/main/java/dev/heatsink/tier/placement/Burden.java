@@ -41,7 +41,7 @@ final class Burden {
   private double heaviest;
   private int mayGive;
 
-  Burden(Draft draft, int member, LoadReport report, double share) {
+  Burden(TableDraft draft, int member, LoadReport report, double share) {
     this.member = member;
     this.share = share;
     work = report.work();
@@ -57,7 +57,7 @@ final class Burden {
   }
 
   /** Takes each slot that the report only sums to weigh the same as the others. */
-  private void cut(Draft draft, LoadReport report) {
+  private void cut(TableDraft draft, LoadReport report) {
     BitSet unlisted = report.restWork() == 0 ? new BitSet() : draft.ownedBy(member);
     for (LoadReport.Listed listed : report.heaviest()) {
       unlisted.clear(listed.slot());

@@ -24,7 +24,7 @@ final class Leveller {
   private long versionSeenMillis;
 
   /** The draft must not differ yet from the table of this version. */
-  void plan(Draft draft, long tableVersion, Map<String, LoadReport> reports, long nowMillis) {
+  void plan(TableDraft draft, long tableVersion, Map<String, LoadReport> reports, long nowMillis) {
     if (tableVersion != version) {
       version = tableVersion;
       versionSeenMillis = nowMillis;
@@ -50,7 +50,7 @@ final class Leveller {
   }
 
   private static Map<String, LoadReport> recent(
-      Draft draft, Map<String, LoadReport> reports, long nowMillis) {
+      TableDraft draft, Map<String, LoadReport> reports, long nowMillis) {
     Map<String, LoadReport> recent = new LinkedHashMap<>();
     for (Member member : draft.members()) {
       LoadReport report = reports.get(member.id());
@@ -63,7 +63,7 @@ final class Leveller {
     return recent;
   }
 
-  private void level(Draft draft, Map<Integer, LoadReport> reports) {
+  private void level(TableDraft draft, Map<Integer, LoadReport> reports) {
     double work = reports.values().stream().mapToDouble(LoadReport::work).sum();
     if (work == 0) {
       return;
@@ -89,13 +89,13 @@ final class Leveller {
     if (bypassing > work / 2) {
       return;
     }
-    new Mover(draft, burdens, overloaded).plan();
+    new SlotMover(draft, burdens, overloaded).plan();
     if (draft.isChanged()) {
       draft.keepCounts();
     }
   }
 
-  private Gauge gauge(Draft draft, int member) {
+  private Gauge gauge(TableDraft draft, int member) {
     return gauges.of(draft.member(member).id());
   }
 }

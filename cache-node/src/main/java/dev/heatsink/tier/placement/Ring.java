@@ -23,10 +23,10 @@ final class Ring {
   /** A join or a drain takes this many steps. */
   static final int STEPS = 6;
 
-  private final Draft draft;
+  private final TableDraft draft;
   private final int[] quotas;
 
-  Ring(Draft draft) {
+  Ring(TableDraft draft) {
     this.draft = draft;
     quotas = quotas();
   }
@@ -56,7 +56,7 @@ final class Ring {
   /** Places every slot that has no owner. */
   void adoptOrphans() {
     int orphans = HashSlot.COUNT - members().map(draft::count).sum();
-    fill(quotas, orphans, slot -> draft.owner(slot) == Draft.NOBODY);
+    fill(quotas, orphans, slot -> draft.owner(slot) == TableDraft.NOBODY);
   }
 
   /** Moves a part of the slots that members own beyond their quotas. */

@@ -20,19 +20,19 @@ final class Spreader {
   private static final double AIM = 0.3;
   private static final double NARROW_BELOW = 0.12;
 
-  private final Draft draft;
+  private final TableDraft draft;
   private final Map<Integer, Burden> burdens;
   private final ObjDoubleConsumer<Burden> add;
 
   /** Tells {@code add} of the work that a member may get as a helper. */
-  Spreader(Draft draft, Map<Integer, Burden> burdens, ObjDoubleConsumer<Burden> add) {
+  Spreader(TableDraft draft, Map<Integer, Burden> burdens, ObjDoubleConsumer<Burden> add) {
     this.add = add;
     this.draft = draft;
     this.burdens = burdens;
   }
 
   /** Prefers members in the zones that have the fewest of a slot's servers. */
-  static Comparator<Burden> acrossZones(Draft draft, List<Integer> servers) {
+  static Comparator<Burden> acrossZones(TableDraft draft, List<Integer> servers) {
     Map<String, Integer> inZone = new HashMap<>();
     servers.forEach(server -> inZone.merge(draft.member(server).zone(), 1, Integer::sum));
     return Comparator.comparingInt(

@@ -26,14 +26,14 @@ import org.slf4j.LoggerFactory;
  * adds keep hot. The admin loop owns it.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
-public final class Keeper {
+public final class SaltKeeper {
   /** How often {@link #tick} should run. */
   public static final Duration PERIOD = Duration.ofMillis(100);
 
   /** How long a reading of the registry can be relied on, from when it was sent. */
   static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+  private static final Logger LOG = LoggerFactory.getLogger(SaltKeeper.class);
   private static final int TICKS_PER_READING = 5;
   private static final int TICKS_PER_SECOND = 10;
   private static final int HOT_ADDS_PER_SECOND = 1000;
@@ -60,7 +60,7 @@ public final class Keeper {
   private int splitting;
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
-  public Keeper(
+  public SaltKeeper(
       Loop loop,
       Salts salts,
       Courier courier,
@@ -189,7 +189,7 @@ public final class Keeper {
               && salts.view().find(key) == null
               && !restingUntil.containsKey(key)) {
             restingUntil.put(key, loop.now() + REST_NANOS);
-            split(key, usefulWays(rate / ADDS_PER_WAY), false).whenComplete(Keeper::log);
+            split(key, usefulWays(rate / ADDS_PER_WAY), false).whenComplete(SaltKeeper::log);
           }
         });
     lastAdds = adds;

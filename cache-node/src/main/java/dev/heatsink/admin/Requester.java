@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peer the address at the other end of the socket
  */
-record Caller(String peer, MultiMap headers) {
+record Requester(String peer, MultiMap headers) {
   private static final List<String> PROXY_HEADERS =
       List.of("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP");
 

@@ -7,13 +7,13 @@ import java.util.List;
 import java.util.Map;
 
 /** A primary's settings that matter to Heatsink, and what follows from them. */
-record Settings(Map<String, String> values) {
+record ServerSettings(Map<String, String> values) {
   private static final String POLICY = "maxmemory-policy";
   private static final String TRACKED = "tracking-table-max-keys";
   private static final long FEW_TRACKED = 100_000;
 
   /** Takes each from the first of these users who may read it. */
-  static Settings read(List<Server> users) {
+  static ServerSettings read(List<Server> users) {
     Map<String, String> values = new LinkedHashMap<>();
     for (Server user : users) {
       Reply hello = user.ask("hello");
@@ -34,7 +34,7 @@ record Settings(Map<String, String> values) {
         }
       }
     }
-    return new Settings(values);
+    return new ServerSettings(values);
   }
 
   List<String> notes() {

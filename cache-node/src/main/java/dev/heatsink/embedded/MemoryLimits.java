@@ -3,8 +3,8 @@ package dev.heatsink.embedded;
 import static dev.heatsink.core.link.Checks.require;
 
 /** The bounds on an origin's memory, which all follow from the bound on its data. */
-record Limits(long dataBytes) {
-  Limits {
+record MemoryLimits(long dataBytes) {
+  MemoryLimits {
     require(dataBytes > 0, "maxBytes must be positive, but is " + dataBytes);
   }
 

@@ -9,7 +9,7 @@ import dev.heatsink.rules.Span;
  * @param to the origin that they should go to, for the actions that take one
  * @param force whether to go on although the origins' users differ, or writes would be lost
  */
-public record Order(
+public record MoveOrder(
     Action action, Span keys, String to, String owner, int keysPerSecond, boolean force) {
 
   /** The kinds of order. */
@@ -28,7 +28,7 @@ public record Order(
     ABORT
   }
 
-  public Order {
+  public MoveOrder {
     RuleException.require(keysPerSecond >= 100, "the rate must be at least 100 keys a second");
   }
 }

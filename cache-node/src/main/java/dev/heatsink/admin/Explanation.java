@@ -9,24 +9,24 @@ import java.util.Locale;
 /**
  * What a node does for a key, and why, in one sentence. Every page and command takes it from here.
  */
-record Verdict(String treatment, String why) {
+record Explanation(String treatment, String why) {
   static final String SALTED = "salted";
 
   /** What overrides a key's heat comes first. */
-  static Verdict of(HotKey key, NodeStatus node) {
-    Verdict earned = byHeat(key, node);
-    Course.Verdict steered = node.helm().course().explain(key.key());
-    Course.Rule rule = steered.rule();
+  static Explanation of(HotKey key, NodeStatus node) {
+    Explanation earned = byHeat(key, node);
+    Course.Overrides steered = node.helm().course().explain(key.key());
+    Course.Rollout rollout = steered.rollout();
     Order pin = steered.pin();
-    if (rule != null && steered.mode() != Mode.ON) {
-      return new Verdict(
+    if (rollout != null && steered.mode() != Mode.ON) {
+      return new Explanation(
           earned.treatment.equals(SALTED) ? SALTED : nameOf(HotKey.Treatment.PASSED),
           "Its rollout mode is %s, set by %s, so its requests go to the origin."
-              .formatted(steered.mode(), author(rule.order())));
+              .formatted(steered.mode(), author(rollout.order())));
     }
     return pin == null
         ? earned
-        : new Verdict(
+        : new Explanation(
             earned.treatment,
             "%s An override by %s has it %s."
                 .formatted(
@@ -39,14 +39,14 @@ record Verdict(String treatment, String why) {
     return KeyText.of(order.setBy());
   }
 
-  private static Verdict byHeat(HotKey key, NodeStatus node) {
+  private static Explanation byHeat(HotKey key, NodeStatus node) {
     if (node.salts().lists(key.key())) {
-      return new Verdict(
+      return new Explanation(
           SALTED,
           "Salted: the SDK's adds are spread over sub-keys, and settled into the key every 100 ms"
               + " and before a read.");
     }
-    return new Verdict(
+    return new Explanation(
         nameOf(key.treatment()),
         Reasons.of(
             key, user -> node.counters().stream().anyMatch(c -> c.wasRefusedTracking(user))));

@@ -21,7 +21,7 @@ import java.util.Set;
  * <p>In a tier close to balance nobody has room for a heavy slot. A member may then take it and
  * pass on lighter ones when their turn comes, so every chain of moves comes to an end.
  */
-final class Mover {
+final class SlotMover {
   /** The level below which a member is not emptied, while lighter slots can do the job. */
   private static final double EMPTY = 0.98;
 
@@ -39,12 +39,12 @@ final class Mover {
 
   private static final double FEWEST_SLOTS = 1.0 / 16;
 
-  private final Draft draft;
+  private final TableDraft draft;
   private final Map<Integer, Burden> burdens;
   private final Spreader spreader;
   private final Set<Burden> givers;
 
-  Mover(Draft draft, Map<Integer, Burden> burdens, Collection<Burden> overloaded) {
+  SlotMover(TableDraft draft, Map<Integer, Burden> burdens, Collection<Burden> overloaded) {
     this.draft = draft;
     this.burdens = burdens;
     givers = new HashSet<>(overloaded);

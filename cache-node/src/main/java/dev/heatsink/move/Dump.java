@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param payload null if there is no such key
  * @param expiresAt in Unix milliseconds, or 0 for never
  */
-record Value(@Nullable String payload, long expiresAt) {
-  private static final Value ABSENT = new Value(null, 0);
+record Dump(@Nullable String payload, long expiresAt) {
+  private static final Dump ABSENT = new Dump(null, 0);
 
   /** A format version and a checksum over it and the rest. */
   private static final int FOOTER_BYTES = 10;
 
-  static List<Value> read(Site site, List<String> keys) {
+  static List<Dump> read(Site site, List<String> keys) {
     List<Reply> payloads = site.onEach(keys, key -> List.of("DUMP", key));
     List<Reply> times = site.onEach(keys, key -> List.of("PEXPIRETIME", key));
     return IntStream.range(0, keys.size())
@@ -25,10 +25,10 @@ record Value(@Nullable String payload, long expiresAt) {
         .toList();
   }
 
-  private static Value of(Reply payload, long expiresAt) {
+  private static Dump of(Reply payload, long expiresAt) {
     return payload.isNil() || expiresAt == -2
         ? ABSENT
-        : new Value(payload.text(), Math.max(0, expiresAt));
+        : new Dump(payload.text(), Math.max(0, expiresAt));
   }
 
   /** Returns the command that makes a key hold just this. */
@@ -38,7 +38,7 @@ record Value(@Nullable String payload, long expiresAt) {
         : List.of("RESTORE", key, Long.toString(expiresAt), payload, "REPLACE", "ABSTTL");
   }
 
-  boolean hasBytesOf(Value other) {
+  boolean hasBytesOf(Dump other) {
     return payload != null
         && other.payload != null
         && payload.length() == other.payload.length()

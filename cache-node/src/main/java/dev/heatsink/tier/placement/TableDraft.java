@@ -13,7 +13,7 @@ import java.util.TreeMap;
  * The next table while it is being worked out. A member is known by its position in the list of
  * those alive now; the slots of any other start without an owner.
  */
-final class Draft {
+final class TableDraft {
   static final int NOBODY = -1;
 
   /** Stands in for no slots, so that a tilt is never zero. Times all members, it is under one. */
@@ -31,7 +31,7 @@ final class Draft {
   private boolean changed;
 
   /** The members are sorted by id, and at least one has weight. */
-  Draft(SlotTable base, List<Member> members) {
+  TableDraft(SlotTable base, List<Member> members) {
     this.base = base;
     this.members = members;
     ids = members.stream().map(Member::id).toList();

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * Adds up the rows in several nodes' answers. A node may be of another release, so a field that is
  * missing or of another type counts as empty.
  */
-final class Rows {
+final class JsonRows {
   private static final Comparator<JsonObject> BUSIEST_FIRST =
       Comparator.comparingDouble(row -> -requests(row));
 
-  private Rows() {}
+  private JsonRows() {}
 
   /** Returns the rows that the answers have in a field. */
   static Stream<JsonObject> in(List<JsonObject> answers, String field) {
