@@ -1,4 +1,4 @@
-/** Reads recorded requests: MONITOR output, or CSV. */
+/** Reads recorded requests: MONITOR output, or CSV. Start at {@code Trace.read}. */
 @NullMarked
 package dev.heatsink.trace;
 

@@ -1,4 +1,9 @@
-/** Health, hot keys and metrics over HTTP, on a loop that serves no requests. */
+/**
+ * The admin port: health, metrics, the dashboard, the JSON API and operators' orders, on a loop
+ * that serves no clients. Start at {@code AdminServer}, which has {@code AdminAccess} judge a
+ * request and then calls its handler from {@code Endpoints}. Handlers see the node only as a {@code
+ * NodeStatus}.
+ */
 @NullMarked
 package dev.heatsink.admin;
 

@@ -1,4 +1,8 @@
-/** The fault harness: rounds of traffic and faults on real processes, and their report. */
+/**
+ * The fault harness. Start at {@code Round.play}: clients send traffic to real processes while each
+ * {@code Nemesis} inflicts faults. A {@code Run} has the history of every round checked, and counts
+ * it in the {@code Report}.
+ */
 @NullMarked
 package dev.heatsink.faults;
 

@@ -1,4 +1,7 @@
-/** The client process: workers that send paced traffic and keep a journal of it. */
+/**
+ * The client process. Start at {@code ClientMain}, which runs several kinds of {@code Worker}. Each
+ * sends paced traffic and keeps a journal of it.
+ */
 @NullMarked
 package dev.heatsink.faults.client;
 
