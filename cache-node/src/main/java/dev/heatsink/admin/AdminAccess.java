@@ -77,7 +77,8 @@ public final class AdminAccess {
     return judgePage(requester, false);
   }
 
-  // A page whose name was made to resolve to loopback gives itself away by that name.
+  // Stops DNS rebinding: a page whose name was made to resolve to loopback still sends that name as
+  // its Host.
   private @Nullable Refusal judgePage(Requester requester, boolean mayBeForeign) {
     if (requester.isOnLoopback() && !requester.needsNoDns() && !hosts.contains(requester.host())) {
       return forbidden("its Host must be localhost, an address, or a name given in --admin-host");
@@ -87,7 +88,8 @@ public final class AdminAccess {
         : null;
   }
 
-  // The time of the comparison depends only on the length of its first argument.
+  // The given token goes first: isEqual's time depends only on the length of its first argument,
+  // and so tells nothing about the real token.
   private boolean hasToken(Requester requester) {
     String given = requester.header("Authorization");
     return token != null

@@ -48,7 +48,7 @@ public final class AdminServer {
   }
 
   private void admit(HttpServerRequest request) {
-    if (request.response().writeQueueFull()) { // it goes on asking, and does not read
+    if (request.response().writeQueueFull()) { // answers to a client that never reads would pile up
       connections.close(request.connection());
       return;
     }

@@ -57,7 +57,8 @@ final class KeyJson {
         .put("host", caller.host());
   }
 
-  // The parts have been counted for a shorter time than the key, so they only divide its rate.
+  // Callers and commands are counted for a shorter time than the key, so their own rates would not
+  // add up to its rate. They only give each part's share of it.
   private static <T> List<JsonObject> parts(
       HotKey key, Map<T, Rates> parts, Function<T, JsonObject> naming) {
     double all = parts.values().stream().mapToDouble(Rates::requests).sum();

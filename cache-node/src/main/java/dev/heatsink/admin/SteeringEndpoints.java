@@ -21,7 +21,7 @@ final class SteeringEndpoints {
   private static final Duration ROLLOUT_LIFE = Duration.ofDays(1);
   private static final Duration PIN_LIFE = Duration.ofHours(1);
 
-  /** No parameter has this value, as it is no byte. */
+  /** Marks a missing parameter. Real ones have a char for each byte, so none can equal it. */
   private static final String ABSENT = Character.toString(0x100);
 
   private final Helm helm;

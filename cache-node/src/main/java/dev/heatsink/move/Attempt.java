@@ -66,7 +66,7 @@ final class Attempt {
     }
   }
 
-  // An order is repeated after a failure, and must then not undo itself.
+  // An operator repeats a command whose answer was lost. A second --back must not undo the first.
   private boolean isWhatWasAsked(Move done) {
     return switch (order.action()) {
       case MOVE -> done.to().equals(order.to());

@@ -187,7 +187,8 @@ final class Mirror {
         && (original.hasBytesOf(copy) || haveSameChecksum(key) || hasExpired(original, copy));
   }
 
-  // One end's clock is ahead, or it was read a moment later. A deletion is announced all the same.
+  // A key may have expired at one end only, if that clock is ahead or was read a moment later. This
+  // hides no deletion by a client, which is announced as a change.
   private static boolean hasExpired(Dump original, Dump copy) {
     long soon = System.currentTimeMillis() + SKEW_MILLIS;
     return original.isGoneBy(soon) && copy.isGoneBy(soon);

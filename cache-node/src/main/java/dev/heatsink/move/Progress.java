@@ -32,7 +32,7 @@ final class Progress {
 
   JsonObject json() {
     return new JsonObject()
-        .put("over", over) // first, so that the rest is final if it is true
+        .put("over", over) // read first: once it is true, the other fields are final
         .put("step", step)
         .put("done", done)
         .put("copied", copied)

@@ -18,7 +18,7 @@ final class Transfer {
   private static final long LONGEST_CHASE_NANOS = TimeUnit.SECONDS.toNanos(60);
   private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  /** By then the nodes are watching the old origin themselves. */
+  /** How long the mover watches for stray writes after the flip, until {@link Strays} does. */
   private static final long HANDOVER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Desk desk;
@@ -84,7 +84,10 @@ final class Transfer {
     return desk.fields(origin).stream().allMatch(fields -> fields.containsKey(seal(move)));
   }
 
-  /** Names a field beside the rules that nobody writes back, so that its absence shows a loss. */
+  /**
+   * Names a field that is stored beside the rules. Nodes restore lost rules but never this field,
+   * so its absence shows that the origin has lost data.
+   */
   private static String seal(Move move) {
     return "holds:" + move.id();
   }

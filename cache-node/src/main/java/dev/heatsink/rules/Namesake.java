@@ -86,7 +86,8 @@ final class Namesake {
     return arbiter.set(field, identity + " " + Long.toHexString(checkedAt));
   }
 
-  // An origin's keys must not depend on the default origin being up. A rival cannot beat meanwhile.
+  // A failed check keeps the name as it stood, so that this origin's keys are served while the
+  // default origin is down. A rival cannot renew its claim then, so its lease starts again.
   private boolean giveBenefitOfDoubt() {
     rivalSince = loop.tick();
     if (identified) {

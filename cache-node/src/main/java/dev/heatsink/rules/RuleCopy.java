@@ -126,7 +126,8 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
     return guarded(new Guard(key(), "head", expected.text()), write);
   }
 
-  // A full origin is a reason to move keys, and the way that a move most often fails.
+  // These writes must work on a full origin: that is when keys are moved off it, or when a move
+  // onto it has to be aborted.
   private CompletableFuture<Boolean> guarded(Guard guard, List<String> write) {
     return guard
         .runEvenIfFull(frame -> courier.ask(HashSlot.of(key()), frame), List.of(write))

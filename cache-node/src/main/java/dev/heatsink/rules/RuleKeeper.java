@@ -233,7 +233,8 @@ public final class RuleKeeper {
     report(leases);
   }
 
-  // A node that the mover cannot wait for must stay out of its way.
+  // The mover waits only for nodes that have enrolled. One that could not would miss the fence, so
+  // it holds the keys back for the whole move.
   private boolean holdsBack(Move move) {
     return move.phase() == Move.Phase.FENCED
         || (hasSeveralOrigins

@@ -105,7 +105,7 @@ final class Sentry {
     return unreadable;
   }
 
-  /** Returns whether its lease runs although the mover cannot know of it. */
+  /** Returns whether the node holds a lease although it could not enrol, unknown to the mover. */
   boolean isStowaway() {
     return stowaway && keeper.loop.now() < leasedUntil;
   }

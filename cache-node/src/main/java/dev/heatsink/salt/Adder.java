@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Sub-keys are written as the node's own user. So a client's add goes to one only while the
  * origin has let that client's user add to the key itself within the last second, and twice a
- * second one goes there, as a scout.
+ * second one add goes to the key, to test that right again.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class Adder {

@@ -255,7 +255,7 @@ public final class Protocol {
                     : completedFuture(false));
   }
 
-  // While it is listed, some node will come back to it.
+  // The salt leaves the registry last, so that after a failure some node finds it and tries again.
   private CompletableFuture<Boolean> cleanUp(Salt salt) {
     return Store.all(salt.subKeys().stream().map(subKey -> store.run("DEL", subKey)))
         .thenCompose(deleted -> registry.withdraw(salt))

@@ -26,7 +26,10 @@ public final class Settler {
     this.protocol = protocol;
   }
 
-  /** Work that is under way began too early for the caller, who shares the run after it. */
+  /**
+   * Completes once the need is met. A run that is under way may miss adds acknowledged since it
+   * began, so the caller waits for the next, which all who arrive meanwhile share.
+   */
   public CompletableFuture<?> meet(Need need) {
     CompletableFuture<?> next = waiting.get(need);
     if (next == null) {
@@ -59,8 +62,8 @@ public final class Settler {
     return unlessDenied(folding ? protocol.fold(key) : protocol.settle(key), listed == null);
   }
 
-  // A node whose user may not see salts, or whose origin is a replica, is for them a client that
-  // goes straight to the origin.
+  // A node cannot settle if its user may not see salts, or if its origin is a replica. Its commands
+  // then go ahead, and see the key as a client that goes straight to the origin would.
   private static CompletableFuture<?> unlessDenied(CompletableFuture<?> work, boolean unlisted) {
     return work.thenApply(done -> true)
         .exceptionallyCompose(

@@ -25,7 +25,7 @@ final class Splitter {
   static final int MOST_WAYS = 64;
   private static final int MOST_KEY_BYTES = 1024;
 
-  /** Record and sub-keys go just ahead of their key, which a late settle would bring back. */
+  /** Record and sub-keys expire this long before the key, or a late settle would recreate it. */
   private static final long AHEAD_MILLIS = 1000;
 
   private static final long LEAST_TTL_MILLIS = 15_000;

@@ -38,7 +38,7 @@ final class Membership {
 
   private long followedFrom;
 
-  /** Turns this clock into the leader's, which is its beat, so that it can date our reports. */
+  /** The offset to the leader's clock, read from its beat. Reports are dated by that clock. */
   private long toLeadersClock;
 
   /** The clock gives monotonic milliseconds. The listener gets each edition that is replaced. */

@@ -121,7 +121,7 @@ final class AdminClient {
     }
   }
 
-  // The HTTP client's own complaint about a header would quote it.
+  // The token is checked here, since the HTTP client's error for a bad header would quote it.
   private @Nullable String authorization() {
     try {
       String given =

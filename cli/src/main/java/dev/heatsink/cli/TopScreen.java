@@ -47,7 +47,7 @@ final class TopScreen {
     if (hot.size() > most) {
       lines.add("and " + (hot.size() - most) + " more");
     }
-    // Those that nothing is done for need a person.
+    // A hot key that gets no relief is what the operator has to act on, so say why it gets none.
     hot.stream()
         .limit(most)
         .filter(key -> key.getString("treatment").equals("passed"))

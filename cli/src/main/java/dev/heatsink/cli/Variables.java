@@ -73,7 +73,7 @@ final class Variables implements IDefaultValueProvider {
       return null;
     }
     Setting setting = new Setting(option);
-    // Not the demo's --origin: a node's variable must not point that at production.
+    // Only doctor takes HEATSINK_ORIGIN: the demo would write to the production origin in it.
     boolean needsOrigin =
         option.command().name().equals("doctor") && setting.name().startsWith("origin");
     if (!needsOrigin && !FOR_OTHER_COMMANDS.contains(setting.variable())) {
