@@ -4,8 +4,8 @@ import static dev.heatsink.admin.Routes.Kind.ORDER;
 import static dev.heatsink.admin.Routes.Kind.PRIVATE;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.heatsink.move.MoveOrder;
 import dev.heatsink.move.Moves;
-import dev.heatsink.move.Order;
 import dev.heatsink.rules.Enrolment;
 import dev.heatsink.rules.Move;
 import dev.heatsink.rules.Rule;
@@ -57,7 +57,7 @@ final class RuleEndpoints {
         keeper
             .change(
                 rules ->
-                    isSet(exchange, "remove")
+                    exchange.isSet("remove")
                         ? rules.withoutRule(keys(exchange))
                         : rules.withRule(
                             keys(exchange),
@@ -74,10 +74,10 @@ final class RuleEndpoints {
             .thenApply(order -> new JsonObject().put("attempt", moves.start(order))));
   }
 
-  private static Order order(Exchange exchange) {
+  private static MoveOrder order(Exchange exchange) {
     String rate = exchange.parameter("rate", "");
-    return new Order(
-        Arrays.stream(Order.Action.values())
+    return new MoveOrder(
+        Arrays.stream(MoveOrder.Action.values())
             .filter(action -> action.name().equalsIgnoreCase(exchange.parameter("action", "")))
             .findAny()
             .orElseThrow(
@@ -88,7 +88,7 @@ final class RuleEndpoints {
         exchange.parameter("to", ""),
         exchange.parameter("owner", ""),
         rate.matches("\\d{1,9}") ? Integer.parseInt(rate) : 0,
-        isSet(exchange, "force"));
+        exchange.isSet("force"));
   }
 
   private static Span keys(Exchange exchange) {
@@ -96,10 +96,6 @@ final class RuleEndpoints {
     return prefix.isEmpty()
         ? new Span(exchange.parameter("from", ""), exchange.parameter("until", ""))
         : Span.ofPrefix(prefix);
-  }
-
-  private static boolean isSet(Exchange exchange, String flag) {
-    return exchange.parameter(flag, "").equals("true");
   }
 
   private JsonObject json(Rules rules, Map<String, String> fields) {

@@ -2,11 +2,12 @@ package dev.heatsink.admin;
 
 import static dev.heatsink.admin.Routes.Kind.ORDER;
 import static dev.heatsink.admin.Routes.Kind.PRIVATE;
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.heatsink.core.resp.Key;
 import dev.heatsink.steer.Course;
-import dev.heatsink.steer.Course.Rule;
+import dev.heatsink.steer.Course.Rollout;
 import dev.heatsink.steer.Helm;
 import dev.heatsink.steer.Mode;
 import dev.heatsink.steer.Order;
@@ -20,7 +21,7 @@ final class SteeringEndpoints {
   private static final Duration ROLLOUT_LIFE = Duration.ofDays(1);
   private static final Duration PIN_LIFE = Duration.ofHours(1);
 
-  /** No parameter has this value, as it is no byte. */
+  /** Marks a missing parameter. Real ones have a char for each byte, so none can equal it. */
   private static final String ABSENT = Character.toString(0x100);
 
   private final Helm helm;
@@ -41,7 +42,7 @@ final class SteeringEndpoints {
     exchange.json(
         200,
         new JsonObject()
-            .put("rollout", course.rules().stream().map(SteeringEndpoints::describe).toList())
+            .put("rollout", course.rollouts().stream().map(SteeringEndpoints::describe).toList())
             .put("pins", course.pins().stream().map(SteeringEndpoints::describePin).toList())
             .put("problem", helm.problem()));
   }
@@ -61,7 +62,7 @@ final class SteeringEndpoints {
             exchange.parameter("for", "").equals("forever") ? null : life(exchange, ROLLOUT_LIFE));
     exchange.report(
         "The mode was not confirmed",
-        helm.give(order, here).thenApply(given -> describe(new Rule(order, here))));
+        helm.give(order, here).thenApply(given -> describe(new Rollout(order, here))));
   }
 
   private void pin(Exchange exchange, boolean pinned) {
@@ -97,35 +98,29 @@ final class SteeringEndpoints {
 
   private static String required(Exchange exchange, String name) {
     String value = exchange.parameter(name, ABSENT);
-    if (value.equals(ABSENT)) {
-      throw new IllegalArgumentException("the parameter '" + name + "' is missing");
-    }
+    require(!value.equals(ABSENT), "the parameter '" + name + "' is missing");
     return value;
   }
 
   private static boolean flag(Exchange exchange, String name) {
     String value = exchange.parameter(name, "false");
-    if (!value.matches("true|false")) {
-      throw new IllegalArgumentException("the parameter '" + name + "' must be true or false");
-    }
+    require(value.matches("true|false"), "the parameter '" + name + "' must be true or false");
     return value.equals("true");
   }
 
   private static Duration life(Exchange exchange, Duration otherwise) {
     String millis = exchange.parameter("for", "");
-    if (!millis.matches("\\d{0,18}")) {
-      throw new IllegalArgumentException("the parameter 'for' must be in milliseconds");
-    }
+    require(millis.matches("\\d{0,18}"), "the parameter 'for' must be in milliseconds");
     return millis.isEmpty() ? otherwise : Duration.ofMillis(Long.parseLong(millis));
   }
 
-  private static JsonObject describe(Rule rule) {
+  private static JsonObject describe(Rollout rollout) {
     return signed(
-        rule.order(),
+        rollout.order(),
         new JsonObject()
-            .put("prefix", KeyText.of(rule.order().subject().name()))
-            .put("mode", rule.mode().toString())
-            .put("source", rule.own() ? "node" : "directory"));
+            .put("prefix", KeyText.of(rollout.order().subject().name()))
+            .put("mode", rollout.mode().toString())
+            .put("source", rollout.own() ? "node" : "directory"));
   }
 
   private static JsonObject describePin(Order pin) {

@@ -18,7 +18,6 @@ import io.vertx.core.json.JsonObject;
 import java.net.URLEncoder;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -62,7 +61,7 @@ final class TierEndpoints {
     if (key.isEmpty()) {
       exchange.text(400, "Name a key, %-encoded: ?key=product:42");
     } else {
-      boolean escaped = exchange.parameter("escaped", "").equals("true");
+      boolean escaped = exchange.isSet("escaped");
       answer(exchange, body.apply((escaped ? KeyText.parse(key) : key).getBytes(ISO_8859_1)));
     }
   }
@@ -102,7 +101,7 @@ final class TierEndpoints {
   }
 
   private JsonObject explanation(JsonObject own, List<Answer> answers, int slot) {
-    List<JsonObject> parts = answers.stream().map(Answer::body).filter(Objects::nonNull).toList();
+    List<JsonObject> parts = Answer.bodies(answers);
     List<String> servers = node.tier().serversOf(slot).stream().map(Listing::address).toList();
     JsonObject sum = KeyJson.sum(parts.isEmpty() ? List.of(own) : parts);
     sum.remove("run");
@@ -116,8 +115,8 @@ final class TierEndpoints {
     JsonObject body = answer.body();
     return new JsonObject()
         .put("address", answer.member().address())
-        .put("requestsPerSecond", body == null ? null : Math.round(Rows.requests(body)))
-        .put("treatment", body == null ? null : Rows.text(body, "treatment"))
+        .put("requestsPerSecond", body == null ? null : Math.round(JsonRows.requests(body)))
+        .put("treatment", body == null ? null : JsonRows.text(body, "treatment"))
         .put("problem", answer.problem());
   }
 
@@ -142,7 +141,7 @@ final class TierEndpoints {
     Key key = listedPart(name);
     return node.askLoops(heat -> heat.find(key))
         .map(parts -> parts.stream().reduce(HotKey::plus).orElseThrow())
-        .map(found -> KeyJson.full(found, Verdict.of(found, node), recorder.historyOf(key)))
+        .map(found -> KeyJson.full(found, Explanation.of(found, node), recorder.historyOf(key)))
         .map(body -> Peers.signed(body, node.tier().self()));
   }
 

@@ -10,7 +10,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -110,9 +109,7 @@ final class Mirror {
   /** Returns the keys that have been written in the source since {@link #finish}. */
   List<String> strayWrites() {
     source.awaitAnnouncements();
-    List<String> keys = changed.take();
-    Set<String> absent = new HashSet<>(absentAtSource(keys));
-    return keys.stream().filter(key -> !absent.contains(key)).toList();
+    return source.existing(changed.take());
   }
 
   private void sweepAndFollow(Site site, String step, Consumer<List<String>> action) {
@@ -129,18 +126,13 @@ final class Mirror {
 
   // A key that has expired at both ends is announced too, and needs nothing.
   private List<String> presentAtEitherEnd(List<String> keys) {
-    List<Reply> found = target.onEach(keys, key -> List.of("EXISTS", key));
-    Set<String> absent = new HashSet<>(absentAtSource(keys));
-    return IntStream.range(0, keys.size())
-        .filter(i -> found.get(i).integer() > 0 || !absent.contains(keys.get(i)))
-        .mapToObj(keys::get)
-        .toList();
+    return union(target.existing(keys), source.existing(keys));
   }
 
   private int copy(List<String> keys) {
     for (List<String> batch : batches(keys)) {
-      List<Value> values = Value.read(source, batch);
-      Iterator<Value> inTurn = values.iterator();
+      List<Dump> values = Dump.read(source, batch);
+      Iterator<Dump> inTurn = values.iterator();
       target.onEach(batch, key -> inTurn.next().restoring(key));
       for (int i = 0; i < batch.size(); i++) {
         if (values.get(i).mayBeStream()) {
@@ -175,8 +167,8 @@ final class Mirror {
   private List<String> differing(List<String> keys) {
     List<String> wrong = new ArrayList<>();
     for (List<String> batch : batches(keys)) {
-      List<Value> originals = Value.read(source, batch);
-      List<Value> copies = Value.read(target, batch);
+      List<Dump> originals = Dump.read(source, batch);
+      List<Dump> copies = Dump.read(target, batch);
       for (int i = 0; i < batch.size(); i++) {
         if (!areAlike(batch.get(i), originals.get(i), copies.get(i))) {
           wrong.add(batch.get(i));
@@ -186,7 +178,7 @@ final class Mirror {
     return wrong;
   }
 
-  private boolean areAlike(String key, Value original, Value copy) {
+  private boolean areAlike(String key, Dump original, Dump copy) {
     boolean sameTime = original.expiresAt() == copy.expiresAt();
     if (original.payload() == null || copy.payload() == null) {
       return hasExpired(original, copy);
@@ -195,8 +187,9 @@ final class Mirror {
         && (original.hasBytesOf(copy) || haveSameChecksum(key) || hasExpired(original, copy));
   }
 
-  // One end's clock is ahead, or it was read a moment later. A deletion is announced all the same.
-  private static boolean hasExpired(Value original, Value copy) {
+  // A key may have expired at one end only, if that clock is ahead or was read a moment later. This
+  // hides no deletion by a client, which is announced as a change.
+  private static boolean hasExpired(Dump original, Dump copy) {
     long soon = System.currentTimeMillis() + SKEW_MILLIS;
     return original.isGoneBy(soon) && copy.isGoneBy(soon);
   }
@@ -207,11 +200,8 @@ final class Mirror {
   }
 
   private List<String> absentAtSource(List<String> keys) {
-    List<Reply> found = source.onEach(keys, key -> List.of("EXISTS", key));
-    return IntStream.range(0, keys.size())
-        .filter(i -> found.get(i).integer() == 0)
-        .mapToObj(keys::get)
-        .toList();
+    Set<String> present = new HashSet<>(source.existing(keys));
+    return keys.stream().filter(key -> !present.contains(key)).toList();
   }
 
   private List<List<String>> batches(List<String> keys) {

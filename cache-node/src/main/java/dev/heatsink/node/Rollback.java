@@ -1,9 +1,9 @@
 package dev.heatsink.node;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.origin.OriginMonitor;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Protocol;
-import dev.heatsink.salt.SaltException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
@@ -17,18 +17,12 @@ public final class Rollback {
    * @throws IllegalArgumentException if the URI is malformed
    * @throws StartException if the origin cannot be used
    */
-  public static int foldAll(String origin) {
-    return foldAll(origin, Security.builder().build());
-  }
-
-  /** As {@link #foldAll(String)}, with certificates for the origin. */
   public static int foldAll(String origin, Security security) {
     OriginUri uri = OriginUri.parse(origin);
     try {
       return OriginVisit.run(uri, security, Rollback::foldAll);
     } catch (CompletionException failure) {
-      throw new StartException(
-          "cannot fold at " + uri + ": " + SaltException.reasonOf(failure), failure);
+      throw new StartException("cannot fold at " + uri + ": " + Futures.reasonOf(failure), failure);
     }
   }
 

@@ -11,6 +11,7 @@ import static dev.heatsink.salt.Ledger.VERSION;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Guard;
 import java.util.ArrayList;
 import java.util.List;
@@ -67,7 +68,8 @@ public final class Protocol {
    */
   CompletableFuture<?> open(Salt salt, long lifeMillis) {
     // A copy that has been evicted meanwhile may have given some node a lease without the salt.
-    return Store.all(Registry.COPIES.stream().map(registry::read))
+    return registry
+        .readEach()
         .thenCompose(
             copies ->
                 copies.stream().allMatch(copy -> copy.contains(salt.describe()))
@@ -131,7 +133,8 @@ public final class Protocol {
     return foldAll()
         .thenCompose(
             folded ->
-                Store.all(Registry.COPIES.stream().map(registry::read))
+                registry
+                    .readEach()
                     .thenCompose(
                         left ->
                             left.stream().allMatch(List::isEmpty)
@@ -227,7 +230,7 @@ public final class Protocol {
         .thenApply(held -> held ? Outcome.DONE : Outcome.OVERTAKEN)
         .exceptionallyCompose(
             failure -> {
-              String reason = SaltException.reasonOf(failure);
+              String reason = Futures.reasonOf(failure);
               if (!UNFIT_KEY.matcher(reason).find()) {
                 return failedFuture(failure);
               }
@@ -252,7 +255,7 @@ public final class Protocol {
                     : completedFuture(false));
   }
 
-  // While it is listed, some node will come back to it.
+  // The salt leaves the registry last, so that after a failure some node finds it and tries again.
   private CompletableFuture<Boolean> cleanUp(Salt salt) {
     return Store.all(salt.subKeys().stream().map(subKey -> store.run("DEL", subKey)))
         .thenCompose(deleted -> registry.withdraw(salt))

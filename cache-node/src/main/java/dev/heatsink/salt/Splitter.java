@@ -25,14 +25,14 @@ final class Splitter {
   static final int MOST_WAYS = 64;
   private static final int MOST_KEY_BYTES = 1024;
 
-  /** Record and sub-keys go just ahead of their key, which a late settle would bring back. */
+  /** Record and sub-keys expire this long before the key, or a late settle would recreate it. */
   private static final long AHEAD_MILLIS = 1000;
 
   private static final long LEAST_TTL_MILLIS = 15_000;
   private static final long MOST_VALUE = Long.MAX_VALUE / 4;
 
   /** Allows for clocks that run at slightly different rates. */
-  private static final long WAIT_NANOS = Keeper.LEASE_NANOS + Keeper.LEASE_NANOS / 20;
+  private static final long WAIT_NANOS = SaltKeeper.LEASE_NANOS + SaltKeeper.LEASE_NANOS / 20;
 
   private final Loop loop;
   private final Store store;

@@ -1,11 +1,11 @@
 package dev.heatsink.cli;
 
 import static dev.heatsink.cli.Table.cell;
+import static dev.heatsink.cli.TierText.rows;
 
 import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,25 +31,15 @@ final class RulesCommand implements Runnable {
       lines.addAll(
           Table.lines(
               List.of("KEYS", "ORIGIN", "GROUP", "OWNER"),
-              objects(all, "rules")
+              rows(all, "rules").stream()
                   .map(
                       rule ->
                           Stream.of("keys", "origin", "group", "owner")
                               .map(field -> cell("%s", rule.getString(field)))
                               .toList())));
     }
-    objects(all, "moves").forEach(move -> lines.addAll(describe(move)));
+    rows(all, "moves").forEach(move -> lines.addAll(describe(move)));
     output.print(all, lines);
-  }
-
-  static String progress(JsonObject move) {
-    return String.format(
-        Locale.ROOT,
-        "%s: %,d keys copied, %,d verified, %,d behind",
-        move.getString("step"),
-        move.getLong("copied"),
-        move.getLong("verified"),
-        move.getLong("lag"));
   }
 
   private static List<String> describe(JsonObject move) {
@@ -65,7 +55,7 @@ final class RulesCommand implements Runnable {
     if (move.getString("phase").equals("moved")) {
       lines.add("  The old keys are kept until 'heatsink move' with --finish.");
     } else {
-      lines.add("  " + progress(move));
+      lines.add("  " + MoveProgress.describe(move));
     }
     if (move.getString("failure") != null) {
       lines.add(
@@ -77,9 +67,5 @@ final class RulesCommand implements Runnable {
               .formatted(move.getLong("strayWrites"), cell("%s", move.getString("lastStrayKey"))));
     }
     return lines;
-  }
-
-  private static Stream<JsonObject> objects(JsonObject json, String name) {
-    return json.getJsonArray(name).stream().map(JsonObject.class::cast);
   }
 }

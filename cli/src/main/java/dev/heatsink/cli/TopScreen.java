@@ -47,7 +47,7 @@ final class TopScreen {
     if (hot.size() > most) {
       lines.add("and " + (hot.size() - most) + " more");
     }
-    // Those that nothing is done for need a person.
+    // A hot key that gets no relief is what the operator has to act on, so say why it gets none.
     hot.stream()
         .limit(most)
         .filter(key -> key.getString("treatment").equals("passed"))
@@ -77,24 +77,18 @@ final class TopScreen {
   }
 
   private static List<String> named(String heading, List<JsonObject> rows, int most) {
-    List<String> lines = new ArrayList<>();
-    if (!rows.isEmpty()) {
-      lines.add("");
-      lines.addAll(
-          Table.lines(
-              List.of(heading, "SHARE", "READS/S", "WRITES/S", "BYTES/S"),
-              rows.stream()
-                  .limit(most)
-                  .map(
-                      row ->
-                          List.of(
-                              shorten(row.getString("name")),
-                              share(row),
-                              rate(row, "readsPerSecond"),
-                              rate(row, "writesPerSecond"),
-                              bytes(row)))));
-    }
-    return lines;
+    return Table.section(
+        List.of(heading, "SHARE", "READS/S", "WRITES/S", "BYTES/S"),
+        rows.stream()
+            .limit(most)
+            .map(
+                row ->
+                    List.of(
+                        shorten(row.getString("name")),
+                        share(row),
+                        rate(row, "readsPerSecond"),
+                        rate(row, "writesPerSecond"),
+                        bytes(row))));
   }
 
   private static String shorten(String name) {

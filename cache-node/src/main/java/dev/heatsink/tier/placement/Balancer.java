@@ -1,5 +1,7 @@
 package dev.heatsink.tier.placement;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +42,7 @@ public final class Balancer {
     }
     List<Member> sorted = sorted(members);
     boolean allDraining = sorted.stream().allMatch(Member::isDraining);
-    Draft draft = new Draft(table, allDraining ? evenlyWeighted(sorted) : sorted);
+    TableDraft draft = new TableDraft(table, allDraining ? evenlyWeighted(sorted) : sorted);
     Ring ring = new Ring(draft);
     ring.adoptOrphans();
     if (allDraining) {
@@ -58,13 +60,12 @@ public final class Balancer {
   }
 
   private static List<Member> sorted(Collection<Member> members) {
-    if (members.size() > SlotTable.MAX_MEMBERS) {
-      throw new IllegalArgumentException(
-          "a tier has at most " + SlotTable.MAX_MEMBERS + " members, not " + members.size());
-    }
-    if (members.stream().map(Member::id).distinct().count() < members.size()) {
-      throw new IllegalArgumentException("two members have the same id");
-    }
+    require(
+        members.size() <= SlotTable.MAX_MEMBERS,
+        "a tier has at most " + SlotTable.MAX_MEMBERS + " members, not " + members.size());
+    require(
+        members.stream().map(Member::id).distinct().count() == members.size(),
+        "two members have the same id");
     return members.stream().sorted(Comparator.comparing(Member::id)).toList();
   }
 

@@ -3,6 +3,7 @@ package dev.heatsink.salt;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
 import dev.heatsink.steer.Steering;
@@ -25,14 +26,14 @@ import org.slf4j.LoggerFactory;
  * adds keep hot. The admin loop owns it.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
-public final class Keeper {
+public final class SaltKeeper {
   /** How often {@link #tick} should run. */
   public static final Duration PERIOD = Duration.ofMillis(100);
 
   /** How long a reading of the registry can be relied on, from when it was sent. */
   static final long LEASE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  private static final Logger LOG = LoggerFactory.getLogger(Keeper.class);
+  private static final Logger LOG = LoggerFactory.getLogger(SaltKeeper.class);
   private static final int TICKS_PER_READING = 5;
   private static final int TICKS_PER_SECOND = 10;
   private static final int HOT_ADDS_PER_SECOND = 1000;
@@ -59,7 +60,7 @@ public final class Keeper {
   private int splitting;
 
   /** {@code reader} is to carry no writes, which a pause of the origin's would hold up. */
-  public Keeper(
+  public SaltKeeper(
       Loop loop,
       Salts salts,
       Courier courier,
@@ -96,16 +97,14 @@ public final class Keeper {
 
   /** Settles the adds that this node has made. It never fails. */
   public CompletableFuture<?> settle() {
-    return CompletableFuture.allOf(
+    return Futures.allOf(
         List.copyOf(watches.values()).stream()
-            .map(watch -> watch.visit().thenRun(() -> forgetIfOver(watch)))
-            .toArray(CompletableFuture<?>[]::new));
+            .map(watch -> watch.visit().thenRun(() -> forgetIfOver(watch))));
   }
 
   /** Salts a key for an operator. With 0 ways, each primary gets one. */
   public CompletableFuture<Salt> salt(String key, int ways) {
-    int primaries = Math.min(Splitter.MOST_WAYS, courier.layout().primaries().size());
-    return split(key, ways == 0 ? Math.max(2, primaries) : ways, true);
+    return split(key, ways == 0 ? usefulWays(Splitter.MOST_WAYS) : ways, true);
   }
 
   /** Folds a key for an operator, and gives whether it was salted. */
@@ -143,8 +142,7 @@ public final class Keeper {
   }
 
   private static boolean cannotHaveSalts(Throwable failure) {
-    return SaltException.isDenial(failure)
-        || SaltException.reasonOf(failure).startsWith("WRONGTYPE");
+    return SaltException.isDenial(failure) || Futures.reasonOf(failure).startsWith("WRONGTYPE");
   }
 
   private void learn(String copy, List<String> descriptions, long sentAt) {
@@ -191,16 +189,16 @@ public final class Keeper {
               && salts.view().find(key) == null
               && !restingUntil.containsKey(key)) {
             restingUntil.put(key, loop.now() + REST_NANOS);
-            split(key, waysFor(rate), false).whenComplete(Keeper::log);
+            split(key, usefulWays(rate / ADDS_PER_WAY), false).whenComplete(SaltKeeper::log);
           }
         });
     lastAdds = adds;
   }
 
   /** Beyond one for each primary, more ways would only make settling dearer. */
-  private int waysFor(int addsPerSecond) {
-    int useful = Math.min(Splitter.MOST_WAYS, courier.layout().primaries().size());
-    return Math.max(2, Math.min(useful, addsPerSecond / ADDS_PER_WAY));
+  private int usefulWays(int wanted) {
+    int most = Math.min(Splitter.MOST_WAYS, courier.layout().primaries().size());
+    return Math.max(2, Math.min(most, wanted));
   }
 
   private CompletableFuture<Salt> split(String key, int ways, boolean manual) {
@@ -222,7 +220,7 @@ public final class Keeper {
     if (failure == null) {
       LOG.info("Salted a hot key {} ways, as {}", salt.ways(), salt.generation());
     } else {
-      LOG.info("A hot key stays unsalted: {}", SaltException.reasonOf(failure));
+      LOG.info("A hot key stays unsalted: {}", Futures.reasonOf(failure));
     }
   }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param peer the address at the other end of the socket
  */
-record Caller(String peer, MultiMap headers) {
+record Requester(String peer, MultiMap headers) {
   private static final List<String> PROXY_HEADERS =
       List.of("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP");
 
@@ -37,7 +37,7 @@ record Caller(String peer, MultiMap headers) {
   }
 
   boolean asksForLoopback() {
-    return host().equals("localhost") || isLoopback(host());
+    return isLoopback(host());
   }
 
   boolean isProxy() {
@@ -63,9 +63,9 @@ record Caller(String peer, MultiMap headers) {
     return authority.replaceFirst(":\\d*$", "").toLowerCase(Locale.ROOT);
   }
 
-  private static boolean isLoopback(String address) {
-    InetAddress literal = literal(address);
-    return literal != null && literal.isLoopbackAddress();
+  static boolean isLoopback(String host) {
+    InetAddress literal = literal(host);
+    return literal == null ? host.equalsIgnoreCase("localhost") : literal.isLoopbackAddress();
   }
 
   /** Looks no name up. */
