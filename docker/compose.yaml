@@ -1,12 +1,12 @@
-# Redis, three nodes, Prometheus and Grafana, on loopback. See docs/deploying.md.
+# Redis, three nodes, Prometheus and Grafana, on loopback. See docs/operations.md.
 name: heatsink
 
 x-node: &node
   image: heatsink
   pull_policy: never
   environment:
-    HEATSINK_ORIGIN: redis://:${REDIS_PASSWORD:?choose one, as docs/deploying.md shows}@redis:6379
-    HEATSINK_ADMIN_TOKEN: ${HEATSINK_ADMIN_TOKEN:?choose one, as docs/deploying.md shows}
+    HEATSINK_ORIGIN: redis://:${REDIS_PASSWORD:?choose one, as docs/operations.md shows}@redis:6379
+    HEATSINK_ADMIN_TOKEN: ${HEATSINK_ADMIN_TOKEN:?choose one, as docs/operations.md shows}
   depends_on:
     redis:
       condition: service_healthy

@@ -1,4 +1,4 @@
-# Create the Secret first, and name your image here. See docs/deploying.md.
+# Create the Secret first, and name your image here. See docs/operations.md.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [deployment.yaml, service.yaml, disruption-budget.yaml]

@@ -13,7 +13,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill does not answer
-              runbook: docs/deploying.md#heatsinknodedown
+              runbook: docs/operations.md#heatsinknodedown
 
   - interval: 1m
     input_series:
@@ -27,7 +27,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: No node is ready
-              runbook: docs/deploying.md#heatsinknonodeready
+              runbook: docs/operations.md#heatsinknonodeready
 
   - interval: 1m
     input_series:
@@ -40,7 +40,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill is not ready
-              runbook: docs/deploying.md#heatsinknodenotready
+              runbook: docs/operations.md#heatsinknodenotready
 
   - interval: 1m
     input_series:
@@ -55,7 +55,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill cannot use the directory
-              runbook: docs/deploying.md#heatsinkdirectorydown
+              runbook: docs/operations.md#heatsinkdirectorydown
 
   - interval: 1m
     input_series:
@@ -70,7 +70,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill cannot read the rules
-              runbook: docs/deploying.md#heatsinkrulesdown
+              runbook: docs/operations.md#heatsinkrulesdown
 
   - interval: 1m
     input_series:
@@ -83,7 +83,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill keeps losing links to the origin
-              runbook: docs/deploying.md#heatsinklinksbreaking
+              runbook: docs/operations.md#heatsinklinksbreaking
 
   - interval: 1m
     input_series:
@@ -100,7 +100,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill takes over 50 ms for 1% of its requests
-              runbook: docs/deploying.md#heatsinkslow
+              runbook: docs/operations.md#heatsinkslow
 
   - interval: 1m
     input_series:
@@ -115,7 +115,7 @@ tests:
           - exp_labels: {severity: info, job: heatsink, instance: ill, treatment: passed}
             exp_annotations:
               summary: ill passes a hot key on to the origin
-              runbook: docs/deploying.md#heatsinkhotkeynothelped
+              runbook: docs/operations.md#heatsinkhotkeynothelped
 
   - interval: 1m
     input_series:
@@ -128,7 +128,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill refuses requests over a limit
-              runbook: docs/deploying.md#heatsinkrefusing
+              runbook: docs/operations.md#heatsinkrefusing
 
   - interval: 1m
     input_series:
@@ -141,7 +141,7 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill sees slots move without rest
-              runbook: docs/deploying.md#heatsinkringunsettled
+              runbook: docs/operations.md#heatsinkringunsettled
 
   - interval: 1m
     input_series:
@@ -154,7 +154,7 @@ tests:
           - exp_labels: {severity: critical, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill saw a write that went around a move
-              runbook: docs/deploying.md#heatsinkstraywrites
+              runbook: docs/operations.md#heatsinkstraywrites
 
   - interval: 1m
     input_series:
@@ -169,4 +169,4 @@ tests:
           - exp_labels: {severity: warning, job: heatsink, instance: ill}
             exp_annotations:
               summary: ill uses over 90% of its heap
-              runbook: docs/deploying.md#heatsinkheapfull
+              runbook: docs/operations.md#heatsinkheapfull

@@ -1,4 +1,4 @@
-# They expect one tier, scraped as the job "heatsink". The runbook is in docs/deploying.md.
+# They expect one tier, scraped as the job "heatsink". The runbook is in docs/operations.md.
 groups:
   - name: heatsink
     rules:
@@ -8,7 +8,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} does not answer"
-          runbook: docs/deploying.md#heatsinknodedown
+          runbook: docs/operations.md#heatsinknodedown
 
       - alert: HeatsinkNoNodeReady
         expr: absent(heatsink_ready{job="heatsink"} == 1)
@@ -16,7 +16,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "No node is ready"
-          runbook: docs/deploying.md#heatsinknonodeready
+          runbook: docs/operations.md#heatsinknonodeready
 
       - alert: HeatsinkNodeNotReady
         expr: heatsink_ready == 0
@@ -24,7 +24,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} is not ready"
-          runbook: docs/deploying.md#heatsinknodenotready
+          runbook: docs/operations.md#heatsinknodenotready
 
       - alert: HeatsinkDirectoryDown
         expr: heatsink_directory_up == 0 and heatsink_ready == 1
@@ -32,7 +32,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} cannot use the directory"
-          runbook: docs/deploying.md#heatsinkdirectorydown
+          runbook: docs/operations.md#heatsinkdirectorydown
 
       - alert: HeatsinkRulesDown
         expr: heatsink_rules_up == 0 and heatsink_ready == 1
@@ -40,7 +40,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} cannot read the rules"
-          runbook: docs/deploying.md#heatsinkrulesdown
+          runbook: docs/operations.md#heatsinkrulesdown
 
       - alert: HeatsinkLinksBreaking
         expr: increase(heatsink_links_lost_total[5m]) > 10
@@ -48,7 +48,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} keeps losing links to the origin"
-          runbook: docs/deploying.md#heatsinklinksbreaking
+          runbook: docs/operations.md#heatsinklinksbreaking
 
       - alert: HeatsinkSlow
         expr: |
@@ -57,7 +57,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} takes over 50 ms for 1% of its requests"
-          runbook: docs/deploying.md#heatsinkslow
+          runbook: docs/operations.md#heatsinkslow
 
       - alert: HeatsinkHotKeyNotHelped
         expr: heatsink_hot_keys{treatment="passed"} > 0
@@ -65,7 +65,7 @@ groups:
         labels: {severity: info}
         annotations:
           summary: "{{ $labels.instance }} passes a hot key on to the origin"
-          runbook: docs/deploying.md#heatsinkhotkeynothelped
+          runbook: docs/operations.md#heatsinkhotkeynothelped
 
       - alert: HeatsinkRefusing
         expr: rate(heatsink_refusals_total[5m]) > 1
@@ -73,7 +73,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} refuses requests over a limit"
-          runbook: docs/deploying.md#heatsinkrefusing
+          runbook: docs/operations.md#heatsinkrefusing
 
       - alert: HeatsinkRingUnsettled
         expr: increase(heatsink_slot_moves_total[5m]) > 500
@@ -81,14 +81,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} sees slots move without rest"
-          runbook: docs/deploying.md#heatsinkringunsettled
+          runbook: docs/operations.md#heatsinkringunsettled
 
       - alert: HeatsinkStrayWrites
         expr: increase(heatsink_move_stray_writes_total[10m]) > 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} saw a write that went around a move"
-          runbook: docs/deploying.md#heatsinkstraywrites
+          runbook: docs/operations.md#heatsinkstraywrites
 
       - alert: HeatsinkHeapFull
         expr: |
@@ -98,4 +98,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} uses over 90% of its heap"
-          runbook: docs/deploying.md#heatsinkheapfull
+          runbook: docs/operations.md#heatsinkheapfull
