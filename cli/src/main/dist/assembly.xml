@@ -23,6 +23,7 @@
       <includes>
         <include>*.md</include>
         <include>docs/**</include>
+        <include>sketch/README.md</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
