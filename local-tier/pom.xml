@@ -26,5 +26,10 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -52,6 +52,11 @@
       <version>3.5.13</version>
       <optional>true</optional>
     </dependency>
+    <dependency>
+      <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,6 +3,9 @@ package dev.heatsink.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.node.NodeSettings;
+import dev.heatsink.testkit.manual.Example;
+import dev.heatsink.testkit.manual.Example.Language;
+import dev.heatsink.testkit.manual.Manual;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,15 +18,13 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 
 /** Holds docs/settings.md, and the settings that docker/ ships, to the node's options. */
-class SettingsPageTest {
-  private static final Path PAGE = Path.of("../docs/settings.md");
-
+class ManualSettingsTest {
   private final NodeCommand node = new NodeCommand();
   private final CommandLine command = new CommandLine(node);
 
   @Test
-  void theTableListsEachSettingAndNoOther() throws IOException {
-    String table = Files.readString(PAGE).split("## Every setting")[1].split("\n## ")[0];
+  void theTableListsEachSettingAndNoOther() {
+    String table = Manual.page("docs/settings.md").section("Every setting");
     List<String> listed =
         table
             .lines()
@@ -38,7 +39,9 @@ class SettingsPageTest {
 
   @Test
   void theExampleLoads(@TempDir Path directory) throws IOException {
-    String example = Files.readString(PAGE).split("```yaml\n")[1].split("```")[0];
+    List<Example> examples = Manual.examples(Language.YAML);
+    assertThat(examples).as("the YAML examples, of which this test knows one").hasSize(1);
+    String example = examples.get(0).text();
     Files.writeString(directory.resolve("origin.secret"), "redis://:pw@127.0.0.1:7000\n");
     NodeSettings settings = load(Files.writeString(directory.resolve("heatsink.yaml"), example));
     assertThat(settings)
@@ -52,7 +55,7 @@ class SettingsPageTest {
 
   @Test
   void theSettingsForKubernetesLoad() {
-    assertThat(load(Path.of("../docker/kubernetes/heatsink.yaml")))
+    assertThat(load(Manual.ROOT.resolve("docker/kubernetes/heatsink.yaml")))
         .hasFieldOrPropertyWithValue("threads", 2);
   }
 
