@@ -20,6 +20,12 @@ import org.jspecify.annotations.Nullable;
  * replaces the whole table at once.
  */
 public final class CommandTable {
+  /**
+   * For a command that the node sends only to see whether it is redirected. It counts for no key,
+   * and waits for whatever a write waits for, so that the write behind it follows at once.
+   */
+  public static final Spec PROBE = Catalogue.listed("probe", Route.WRITE);
+
   private static final Spec UNKNOWN = Catalogue.unlisted("unknown");
   private static final int TAG_LETTERS = 7;
   private static final int ARITY = 1;

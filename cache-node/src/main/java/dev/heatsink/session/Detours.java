@@ -3,6 +3,7 @@ package dev.heatsink.session;
 import dev.heatsink.command.Route;
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.origin.Origins;
 import dev.heatsink.origin.Redirection;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,6 +28,7 @@ final class Detours {
   private final Client client;
   private final Legs legs;
   private final Map<Integer, Detour> bySlot = new HashMap<>();
+  private final Script.Rights scriptRights = new Script.Rights();
   private int firstTries;
 
   Detours(Sessions shared, Client client, Legs legs) {
@@ -42,7 +44,15 @@ final class Detours {
   /** Sends an errand. Its taker gets one reply, which is no redirection. */
   void send(int slot, Errand errand, Consumer<Reply> taker) {
     firstTries++;
-    new Trip(slot, errand, taker).go(legs.toOwner(slot));
+    Leg owner = legs.toOwner(slot);
+    new Trip(slot, guarded(errand, slot, owner), taker).go(owner);
+  }
+
+  private Errand guarded(Errand errand, int slot, Leg owner) {
+    Origins realm = shared.realms().get(owner.realm);
+    return errand instanceof Call call && Script.isRunBy(call.spec()) && realm.layout().isCluster()
+        ? new Script(call, legs.parse(call), slot, scriptRights)
+        : errand;
   }
 
   private final class Trip implements Consumer<Reply> {
@@ -73,12 +83,10 @@ final class Detours {
 
     void goAgain() {
       Address target = redirection == null ? null : redirection.target();
-      Leg next = target == null ? legs.toLatestOwner(slot) : legs.to(leg.realm, target);
-      next.lanes.catchUp();
-      if (target != null && is(Redirection.Kind.ASK)) {
-        next.send(Call.of(shared, errand.start(), "asking"), reply -> {});
-      }
-      go(next);
+      leg = target == null ? legs.toLatestOwner(slot) : legs.to(leg.realm, target);
+      leg.lanes.catchUp();
+      boolean asked = target != null && is(Redirection.Kind.ASK);
+      errand.sendAgainOn(leg, asked ? Call.of(shared, errand.start(), "asking") : null, this);
     }
 
     boolean is(Redirection.Kind kind) {
@@ -87,7 +95,8 @@ final class Detours {
 
     @Override
     public void accept(Reply reply) {
-      redirection = reply.isError() ? leg.redirectionIn(reply, slot) : null;
+      redirection =
+          reply.isError() && errand.mayBeRedirected() ? leg.redirectionIn(reply, slot) : null;
       if (detour != null) {
         detour.onReply(this, reply);
         return;

@@ -2,6 +2,7 @@ package dev.heatsink.session;
 
 import dev.heatsink.core.resp.Reply;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Work for one slot that has no effect if it is redirected, and can then be sent elsewhere. */
 interface Errand {
@@ -11,4 +12,17 @@ interface Errand {
   long start();
 
   void sendOn(Leg leg, Consumer<Reply> taker);
+
+  /** Returns false if an error that looks like a redirection can only be the errand's own. */
+  default boolean mayBeRedirected() {
+    return true;
+  }
+
+  /** Sends it after a redirection, behind {@code asking} if that was an ASK. */
+  default void sendAgainOn(Leg leg, @Nullable Call asking, Consumer<Reply> taker) {
+    if (asking != null) {
+      leg.send(asking, reply -> {});
+    }
+    sendOn(leg, taker);
+  }
 }
