@@ -55,6 +55,12 @@ final class Detours {
         : errand;
   }
 
+  private void endFirstTry() {
+    if (--firstTries == 0 && !bySlot.isEmpty()) {
+      List.copyOf(bySlot.values()).forEach(Detour::next);
+    }
+  }
+
   private final class Trip implements Consumer<Reply> {
     final int slot;
     final Errand errand;
@@ -97,8 +103,13 @@ final class Detours {
     public void accept(Reply reply) {
       redirection =
           reply.isError() && errand.mayBeRedirected() ? leg.redirectionIn(reply, slot) : null;
-      if (detour != null) {
-        detour.onReply(this, reply);
+      Detour own = detour;
+      if (own != null) {
+        if (redirection == null) {
+          own.finishFirst(reply);
+        } else {
+          errand.onRedirected(own::tryAgain);
+        }
         return;
       }
       if (redirection == null && bySlot.isEmpty()) {
@@ -106,8 +117,10 @@ final class Detours {
       } else {
         sort(reply);
       }
-      if (--firstTries == 0 && !bySlot.isEmpty()) {
-        List.copyOf(bySlot.values()).forEach(Detour::next);
+      if (redirection == null) {
+        endFirstTry();
+      } else {
+        errand.onRedirected(Detours.this::endFirstTry);
       }
     }
 
@@ -166,11 +179,16 @@ final class Detours {
       }
     }
 
+    void finishFirst(Reply reply) {
+      tries = 0;
+      trips.removeFirst().taker.accept(reply);
+      next();
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored")
-    void onReply(Trip trip, Reply reply) {
-      if (trip.redirection == null || ++tries > MOST_TRIES) {
-        tries = trip.redirection == null ? 0 : tries;
-        trips.removeFirst().taker.accept(trip.redirection == null ? reply : Errors.UNSETTLED);
+    void tryAgain() {
+      if (++tries > MOST_TRIES) {
+        trips.removeFirst().taker.accept(Errors.UNSETTLED);
         next();
       } else if (tries <= PROMPT_TRIES) {
         next();

@@ -18,6 +18,11 @@ interface Errand {
     return true;
   }
 
+  /** Follows a redirection at once, and runs {@code done} when the errand may be sent again. */
+  default void onRedirected(Runnable done) {
+    done.run();
+  }
+
   /** Sends it after a redirection, behind {@code asking} if that was an ASK. */
   default void sendAgainOn(Leg leg, @Nullable Call asking, Consumer<Reply> taker) {
     if (asking != null) {

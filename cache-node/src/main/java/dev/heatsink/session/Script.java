@@ -53,6 +53,7 @@ final class Script implements Errand {
   private final List<String> keys;
   private final Rights rights;
   private @Nullable Claim claim;
+  private @Nullable Reply doubt;
   private boolean redirectedAhead;
 
   Script(Call call, Command command, int slot, Rights rights) {
@@ -89,23 +90,28 @@ final class Script implements Errand {
   }
 
   @Override
-  public void sendAgainOn(Leg leg, @Nullable Call asking, Consumer<Reply> taker) {
-    Way next = new Way(leg, asking);
+  public void onRedirected(Runnable done) {
     Claim last = claim;
     claim = null;
-    if (last == null) {
-      runIfServed(next, taker);
+    if (last == null) { // it was only a probe
+      done.run();
       return;
     }
     last.way.send(
         withoutBody(),
         after -> {
-          if (isRedirection(after, last.way)) {
-            runIfServed(next, taker);
-          } else {
-            taker.accept(inDoubt(last.reply));
-          }
+          doubt = isRedirection(after, last.way) ? null : inDoubt(last.reply);
+          done.run();
         });
+  }
+
+  @Override
+  public void sendAgainOn(Leg leg, @Nullable Call asking, Consumer<Reply> taker) {
+    if (doubt == null) {
+      runIfServed(new Way(leg, asking), taker);
+    } else {
+      taker.accept(doubt);
+    }
   }
 
   /** Lets a probe do the waiting for a move, as the end of that would leave a script in doubt. */
