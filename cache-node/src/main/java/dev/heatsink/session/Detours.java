@@ -2,6 +2,7 @@ package dev.heatsink.session;
 
 import dev.heatsink.command.Route;
 import dev.heatsink.core.link.Address;
+import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.origin.Origins;
 import dev.heatsink.origin.Redirection;
@@ -50,9 +51,11 @@ final class Detours {
 
   private Errand guarded(Errand errand, int slot, Leg owner) {
     Origins realm = shared.realms().get(owner.realm);
-    return errand instanceof Call call && Script.isRunBy(call.spec()) && realm.layout().isCluster()
-        ? new Script(call, legs.parse(call), slot, scriptRights)
-        : errand;
+    if (errand instanceof Call call && Script.isRunBy(call.spec()) && realm.layout().isCluster()) {
+      Command command = legs.parse(call);
+      return Script.isGuard(command) ? call : new Script(call, command, slot, scriptRights);
+    }
+    return errand;
   }
 
   private void endFirstTry() {

@@ -2,6 +2,7 @@ package dev.heatsink.session;
 
 import dev.heatsink.command.CommandTable;
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import java.util.ArrayList;
@@ -67,6 +68,11 @@ final class Script implements Errand {
 
   static boolean isRunBy(Spec spec) {
     return COMMANDS.contains(spec.name());
+  }
+
+  /** The SDK's own script makes up no error, and so needs no probes. */
+  static boolean isGuard(Command script) {
+    return script.is(0, "evalsha") && script.is(1, Guard.DIGEST);
   }
 
   @Override

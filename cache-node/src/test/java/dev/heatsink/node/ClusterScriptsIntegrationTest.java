@@ -9,8 +9,11 @@ import static dev.heatsink.node.Wire.integer;
 import static dev.heatsink.node.Wire.number;
 import static dev.heatsink.node.Wire.run;
 import static dev.heatsink.testkit.RawClient.bulk;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.core.link.Guard;
+import dev.heatsink.core.resp.Reply;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster.Migration;
 import dev.heatsink.testkit.RedisServer;
@@ -20,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -151,6 +155,24 @@ class ClusterScriptsIntegrationTest extends OnSharedCluster {
   }
 
   @Test
+  void aScriptCostsOneProbeAndTheGuardNone() {
+    Guard guard = new Guard(OTHER, "field", "");
+    Supplier<Reply> guarded =
+        () -> guard.run(this::ask, List.of(List.of("INCRBY", KEY, "1"))).join();
+    String count = load(COUNT);
+    guarded.get();
+    run(client, "EVALSHA " + count + " 1 " + KEY);
+    onEveryPrimary("CONFIG RESETSTAT");
+
+    assertThat(guarded.get()).hasToString("*1\r\n" + integer(3));
+    assertThat(client.call("EVALSHA", count, "1", KEY)).isEqualTo(integer(4));
+
+    assertThat(cluster.call(cluster.owner(KEY), "INFO", "all"))
+        .contains("cmdstat_exists:calls=1,")
+        .doesNotContain("errorstat_NOSCRIPT");
+  }
+
+  @Test
   void aWatchOutlastsAScript() {
     run(client, "WATCH " + OTHER);
     assertThat(client.call("EVAL", COUNT, "1", KEY)).isEqualTo(integer(1));
@@ -203,6 +225,11 @@ class ClusterScriptsIntegrationTest extends OnSharedCluster {
     assertThat(replies)
         .isEqualTo(LongStream.rangeClosed(1, replies.size()).mapToObj(Wire::integer).toList());
     assertThat(number(onOwner("GET " + KEY))).isEqualTo(replies.size());
+  }
+
+  private CompletableFuture<Reply> ask(byte[] frame) {
+    client.sendRaw(new String(frame, ISO_8859_1));
+    return CompletableFuture.completedFuture(Reply.of(client.read().getBytes(ISO_8859_1)));
   }
 
   private String load(String script) {
