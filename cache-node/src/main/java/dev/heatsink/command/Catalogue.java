@@ -104,7 +104,7 @@ final class Catalogue {
   private void unshared() {
     add(Route.BORROW, "info command config acl script function pubsub object memory cluster");
     add(Route.BORROW, "slowlog latency role lastsave lolwut readonly readwrite asking");
-    add(Route.BORROW, "scan dbsize randomkey"); // their replies are amended
+    add(Route.BORROW, "scan clusterscan dbsize randomkey"); // their replies are amended
     add(Route.BORROW, "lcs sort_ro geopos georadius georadius_ro");
     // The origin gives the place of SORT's destination as unknown.
     specs.put("sort", listed("sort", Route.BORROW).learn(true, List.of(FIRST, KeyRange.STORED), 0));
@@ -127,10 +127,10 @@ final class Catalogue {
         "client",
         Map.of(
             Route.LOGIN, "setname setinfo",
-            Route.KEEP, "id info no-evict",
+            Route.KEEP, "id info no-evict capa",
             Route.BORROW,
                 "getname list kill pause unpause unblock help caching getredir trackinginfo"
-                    + " capa maint_notifications"));
+                    + " maint_notifications"));
     subcommands("acl", Map.of(Route.UNANNOUNCED, "setuser deluser load"));
     subcommands("script", Map.of(Route.TUNNEL, "debug"));
   }

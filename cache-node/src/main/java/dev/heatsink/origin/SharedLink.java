@@ -48,6 +48,6 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
     if (reply.isError() || !handshake.isAtLeast(7, 0)) {
       return Tracking.REFUSED;
     }
-    return handshake.isAtLeast(7, 4) ? Tracking.KEYS_AND_FIELDS : Tracking.KEYS;
+    return handshake.mayExpireFields() ? Tracking.KEYS_AND_FIELDS : Tracking.KEYS;
   }
 }

@@ -35,7 +35,7 @@ final class Amendments {
   }
 
   private static final Set<String> AMENDED =
-      Set.of("keys", "scan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
+      Set.of("keys", "scan", "clusterscan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
   private static final byte[] RANDOMKEY = Resp.command("RANDOMKEY");
 
   /** If a client's key is there, one of these all but certainly finds it. */
@@ -89,6 +89,8 @@ final class Amendments {
         switch (spec.name()) {
           case "keys" -> reply -> completedFuture(disguise.keys(reply));
           case "scan" -> reply -> completedFuture(disguise.page(reply));
+          // Its cursor goes by the origin's slots, so no other node would give what this left out.
+          case "clusterscan" -> reply -> completedFuture(new Disguise(null).page(reply));
           case "info" -> reply -> completedFuture(disguise.info(reply));
           case "hello" -> reply -> completedFuture(disguise.hello(reply, kept));
           case "randomkey" -> this::randomKey;

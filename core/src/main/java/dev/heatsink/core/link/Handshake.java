@@ -11,7 +11,11 @@ import java.util.concurrent.CompletableFuture;
  * that passwords may be any bytes and a client gets the origin's refusal word for word.
  */
 public final class Handshake {
+  /** What Valkey calls itself, whatever its version, under extended-redis-compatibility. */
+  private static final String VALKEY_AS_REDIS = "7.2.4";
+
   private final Link link;
+  private String version = "";
   private int major;
   private int minor;
   private boolean cluster;
@@ -50,6 +54,11 @@ public final class Handshake {
     return this.major > major || (this.major == major && this.minor >= minor);
   }
 
+  /** Returns false if the fields of a hash are sure to have no TTLs. Only RESP3 links know. */
+  public boolean mayExpireFields() {
+    return isAtLeast(7, 4) || version.equals(VALKEY_AS_REDIS);
+  }
+
   /** Returns whether the origin is part of a Redis Cluster. Only RESP3 links know. */
   public boolean isCluster() {
     return cluster;
@@ -63,9 +72,10 @@ public final class Handshake {
     }
     if (reply.type() == '%') {
       cluster = reply.field("mode").text().equals("cluster");
-      String[] version = reply.field("version").text().split("\\.", -1);
-      major = Integer.parseInt(version[0]);
-      minor = Integer.parseInt(version[1]);
+      version = reply.field("version").text();
+      String[] numbers = version.split("\\.", -1);
+      major = Integer.parseInt(numbers[0]);
+      minor = Integer.parseInt(numbers[1]);
     }
     return this;
   }
