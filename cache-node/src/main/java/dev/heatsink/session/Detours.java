@@ -2,7 +2,9 @@ package dev.heatsink.session;
 
 import dev.heatsink.command.Route;
 import dev.heatsink.core.link.Address;
+import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
+import dev.heatsink.origin.Origins;
 import dev.heatsink.origin.Redirection;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -27,6 +29,7 @@ final class Detours {
   private final Client client;
   private final Legs legs;
   private final Map<Integer, Detour> bySlot = new HashMap<>();
+  private final Script.Rights scriptRights = new Script.Rights();
   private int firstTries;
 
   Detours(Sessions shared, Client client, Legs legs) {
@@ -42,7 +45,23 @@ final class Detours {
   /** Sends an errand. Its taker gets one reply, which is no redirection. */
   void send(int slot, Errand errand, Consumer<Reply> taker) {
     firstTries++;
-    new Trip(slot, errand, taker).go(legs.toOwner(slot));
+    Leg owner = legs.toOwner(slot);
+    new Trip(slot, guarded(errand, slot, owner), taker).go(owner);
+  }
+
+  private Errand guarded(Errand errand, int slot, Leg owner) {
+    Origins realm = shared.realms().get(owner.realm);
+    if (errand instanceof Call call && Script.isRunBy(call.spec()) && realm.layout().isCluster()) {
+      Command command = legs.parse(call);
+      return Script.isGuard(command) ? call : new Script(call, command, slot, scriptRights);
+    }
+    return errand;
+  }
+
+  private void endFirstTry() {
+    if (--firstTries == 0 && !bySlot.isEmpty()) {
+      List.copyOf(bySlot.values()).forEach(Detour::next);
+    }
   }
 
   private final class Trip implements Consumer<Reply> {
@@ -73,12 +92,10 @@ final class Detours {
 
     void goAgain() {
       Address target = redirection == null ? null : redirection.target();
-      Leg next = target == null ? legs.toLatestOwner(slot) : legs.to(leg.realm, target);
-      next.lanes.catchUp();
-      if (target != null && is(Redirection.Kind.ASK)) {
-        next.send(Call.of(shared, errand.start(), "asking"), reply -> {});
-      }
-      go(next);
+      leg = target == null ? legs.toLatestOwner(slot) : legs.to(leg.realm, target);
+      leg.lanes.catchUp();
+      boolean asked = target != null && is(Redirection.Kind.ASK);
+      errand.sendAgainOn(leg, asked ? Call.of(shared, errand.start(), "asking") : null, this);
     }
 
     boolean is(Redirection.Kind kind) {
@@ -87,9 +104,15 @@ final class Detours {
 
     @Override
     public void accept(Reply reply) {
-      redirection = reply.isError() ? leg.redirectionIn(reply, slot) : null;
-      if (detour != null) {
-        detour.onReply(this, reply);
+      redirection =
+          reply.isError() && errand.mayBeRedirected() ? leg.redirectionIn(reply, slot) : null;
+      Detour own = detour;
+      if (own != null) {
+        if (redirection == null) {
+          own.finishFirst(reply);
+        } else {
+          errand.onRedirected(own::tryAgain);
+        }
         return;
       }
       if (redirection == null && bySlot.isEmpty()) {
@@ -97,8 +120,10 @@ final class Detours {
       } else {
         sort(reply);
       }
-      if (--firstTries == 0 && !bySlot.isEmpty()) {
-        List.copyOf(bySlot.values()).forEach(Detour::next);
+      if (redirection == null) {
+        endFirstTry();
+      } else {
+        errand.onRedirected(Detours.this::endFirstTry);
       }
     }
 
@@ -157,11 +182,16 @@ final class Detours {
       }
     }
 
+    void finishFirst(Reply reply) {
+      tries = 0;
+      trips.removeFirst().taker.accept(reply);
+      next();
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored")
-    void onReply(Trip trip, Reply reply) {
-      if (trip.redirection == null || ++tries > MOST_TRIES) {
-        tries = trip.redirection == null ? 0 : tries;
-        trips.removeFirst().taker.accept(trip.redirection == null ? reply : Errors.UNSETTLED);
+    void tryAgain() {
+      if (++tries > MOST_TRIES) {
+        trips.removeFirst().taker.accept(Errors.UNSETTLED);
         next();
       } else if (tries <= PROMPT_TRIES) {
         next();
