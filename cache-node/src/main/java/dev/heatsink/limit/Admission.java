@@ -45,6 +45,7 @@ public final class Admission {
   private final boolean limited;
   private final Applicant client;
   private final Account account;
+  private final @Nullable Window window;
   private final Runnable wake = this::wake;
 
   /** A request that is offered again, after it had to wait or a copy failed it, is not judged. */
@@ -82,6 +83,7 @@ public final class Admission {
     overload = limiter.overload;
     limited = limiter.allowances.any;
     account = new Account(limiter.allowances);
+    window = overload.isPossible() ? new Window(overload.shortWait()) : null;
   }
 
   /** Returns whether it may refuse anything, and so has to know who the client is. */
@@ -89,10 +91,14 @@ public final class Admission {
     return limited || overload.isPossible();
   }
 
-  /** Returns how many requests may be in flight, which is fewer once overload has refused some. */
+  /** Returns how many requests may be in flight, which is fewer where overload may refuse some. */
   public int window(int usual) {
+    if (window == null) {
+      return usual;
+    }
     heavy = heavy && overload.isOn(loop.now());
-    return heavy ? Math.min(usual, OVERLOADED_WINDOW) : usual;
+    int most = Math.min(usual, window.size(loop.now()));
+    return heavy ? Math.min(most, OVERLOADED_WINDOW) : most;
   }
 
   /** Returns whether a request may go ahead. If not, {@link #refusal} tells what to do. */
@@ -122,6 +128,8 @@ public final class Admission {
     afterShared = spec.isShared();
     if (!afterShared) { // it may rightly take any time, and what waits for it is not late
       forgetBacklog();
+    } else if (window != null) {
+      window.sent(start, now);
     }
     return true;
   }
@@ -143,7 +151,7 @@ public final class Admission {
     }
     if (shed && ++shedInARow == MOST_SHED_IN_A_ROW) {
       shedInARow = 0;
-      spared = OVERLOADED_WINDOW;
+      spared = window(OVERLOADED_WINDOW);
     }
     loop.counters().refusals++;
     loop.counters().lastRefusal = limit == null ? OVERLOAD : limit.reason;
@@ -168,6 +176,9 @@ public final class Admission {
   public void answered(long start) {
     if (limited) {
       account.settleThrough(start);
+    }
+    if (window != null) {
+      window.answered(start, loop.now());
     }
   }
 

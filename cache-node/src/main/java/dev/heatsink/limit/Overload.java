@@ -45,7 +45,12 @@ final class Overload {
 
   /** Returns how long a request may wait before its connection is behind. */
   long patience(long now) {
-    return isOn(now) ? delay / HASTE : delay;
+    return isOn(now) ? shortWait() : delay;
+  }
+
+  /** Returns how long a request may wait under overload. */
+  long shortWait() {
+    return delay / HASTE;
   }
 
   boolean isPossible() {
@@ -78,7 +83,7 @@ final class Overload {
     if (behind >= crowd && (isOn(now) || now - crowdedSince >= delay / 2)) {
       overloadedUntil = now + delay;
     }
-    if (!isOn(now) || waited <= delay / HASTE) {
+    if (!isOn(now) || waited <= shortWait()) {
       return false;
     }
     boolean heavy = count >= heaviest >> reach;
