@@ -35,8 +35,9 @@ final class Lab implements AutoCloseable {
     node = new CappedNode(redis.uri(), heapMebibytes, jvmOptions);
   }
 
-  static Lab full(int heapMebibytes) {
-    return new Lab(heapMebibytes, false, List.of(NO_LEAK_DETECTION));
+  static Lab full(Trial trial) {
+    String delay = "-D" + NodeMain.OVERLOAD_MILLIS + "=" + trial.overloadDelay().toMillis();
+    return new Lab(trial.heapMebibytes, false, List.of(NO_LEAK_DETECTION, delay));
   }
 
   /** Makes a lab for tests: a smaller heap, and trials to match. */

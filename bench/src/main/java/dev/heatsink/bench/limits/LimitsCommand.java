@@ -31,7 +31,7 @@ public final class LimitsCommand implements Callable<Integer> {
 
   private static boolean passes(Trial trial) {
     long start = System.nanoTime();
-    try (Lab lab = Lab.full(trial.heapMebibytes)) {
+    try (Lab lab = Lab.full(trial)) {
       print(trial, start, "passed", trial.runIn(lab));
       return true;
     } catch (RuntimeException failure) {

@@ -2,6 +2,7 @@ package dev.heatsink.bench.limits;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.heatsink.limit.Limits;
 import dev.heatsink.node.Node;
 import dev.heatsink.node.NodeSettings;
 import io.netty.buffer.PooledByteBufAllocator;
@@ -27,18 +28,23 @@ final class NodeMain {
     HOARD
   }
 
+  /** The system property that stands for {@code --overload-delay}. */
+  static final String OVERLOAD_MILLIS = "overloadMillis";
+
   private static final int HOARD_BYTES = 12 << 20;
   private static final List<byte[]> HOARDED = new ArrayList<>();
 
   private NodeMain() {}
 
   public static void main(String[] arguments) throws IOException {
+    Duration overloadDelay = Duration.ofMillis(Long.getLong(OVERLOAD_MILLIS, 0));
     NodeSettings.Builder settings =
         NodeSettings.builder()
             .origin(arguments[0])
             .port(0)
             .adminPort(0)
             .threads(2)
+            .limits(Limits.DEFAULT.withOverloadDelay(overloadDelay))
             .originTimeout(Duration.ofMinutes(1)); // a stall must not end in a lost link
     try (Node node = Node.start(settings.build())) {
       System.out.println(node.port() + " " + node.adminPort());

@@ -14,6 +14,8 @@ enum Trial {
   CONNECTIONS(256, 5, CrowdTrials::connections),
   SLOW_READERS(256, 2, CrowdTrials::slowReaders),
   STALLED_ORIGIN(256, 3, CrowdTrials::stalledOrigin),
+  OVERLOAD(256, 1, OverloadTrials::refusing),
+  BACK_PRESSURE(256, 2, OverloadTrials::holdingBack),
   LARGE_VALUES(1024, 3, ValueTrials::large),
   VALUE_STALLS(1024, 3, ValueTrials::valueStalls),
   COMMAND_STALLS(256, 2, ValueTrials::commandStalls),
@@ -31,6 +33,11 @@ enum Trial {
     this.heapMebibytes = heapMebibytes;
     this.timeLimit = Duration.ofMinutes(minutes);
     this.body = body;
+  }
+
+  /** Returns its node's {@code --overload-delay}. */
+  Duration overloadDelay() {
+    return this == OVERLOAD ? OverloadTrials.DELAY : Duration.ZERO;
   }
 
   /**
