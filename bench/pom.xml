@@ -61,6 +61,16 @@
       <artifactId>heatsink-client-sdk</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.heatsink</groupId>
+      <artifactId>heatsink-spring-boot-starter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-redis</artifactId>
+      <version>3.5.13</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

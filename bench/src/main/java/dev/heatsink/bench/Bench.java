@@ -1,5 +1,7 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.report.Page;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.limits.LimitsCommand;
 import dev.heatsink.bench.limits.SoakCommand;
 import dev.heatsink.bench.ring.RingCommand;
@@ -31,6 +33,7 @@ import picocli.CommandLine.ParseResult;
     description = "Measures a node beside Redis and twemproxy, and prints Markdown tables.",
     mixinStandardHelpOptions = true,
     subcommands = {
+      GrowthCommand.class,
       IsolationCommand.class,
       LimitsCommand.class,
       SoakCommand.class,
@@ -85,7 +88,7 @@ public final class Bench implements Runnable {
     if (rounds < 1) {
       throw new IllegalArgumentException("--rounds must be at least 1");
     }
-    Page page = pageFile == null ? null : new Page(pageFile);
+    Page page = pageFile == null ? null : new Page(pageFile, "figures");
     List<Program> redis =
         Stream.concat(Stream.of(Program.REDIS), otherRedis.stream().map(Program::named)).toList();
     redis.forEach(Program::require);

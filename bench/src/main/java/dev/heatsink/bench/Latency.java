@@ -1,7 +1,10 @@
 package dev.heatsink.bench;
 
-import static dev.heatsink.bench.Report.number;
+import static dev.heatsink.bench.report.Report.number;
 
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.OpenLoop;
 import dev.heatsink.bench.load.Work;

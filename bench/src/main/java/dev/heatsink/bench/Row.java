@@ -1,5 +1,6 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Server;
 import dev.heatsink.bench.testbed.Testbed;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.heatsink.bench;
 
-import static dev.heatsink.bench.Target.NONE;
-import static dev.heatsink.bench.Target.atLeast;
-import static dev.heatsink.bench.Target.atMost;
+import static dev.heatsink.bench.report.Target.NONE;
+import static dev.heatsink.bench.report.Target.atLeast;
+import static dev.heatsink.bench.report.Target.atMost;
 import static dev.heatsink.bench.load.Shape.multiplexed;
 import static dev.heatsink.bench.load.Shape.pipelined;
 import static dev.heatsink.bench.load.Workload.Operation.GET;
@@ -15,6 +15,7 @@ import static dev.heatsink.bench.testbed.Server.PLAIN;
 import static dev.heatsink.bench.testbed.Server.REDIS;
 import static dev.heatsink.bench.testbed.Server.TWEMPROXY;
 
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Broadcast;
 import dev.heatsink.bench.load.Bundle;
 import dev.heatsink.bench.load.Keys;

@@ -1,5 +1,8 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.testbed.Server;
 import dev.heatsink.bench.testbed.Testbed;
 import java.time.Duration;

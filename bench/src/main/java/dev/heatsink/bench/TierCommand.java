@@ -1,5 +1,6 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.Pace;
 import dev.heatsink.bench.testbed.Program;

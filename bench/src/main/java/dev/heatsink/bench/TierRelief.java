@@ -1,8 +1,9 @@
 package dev.heatsink.bench;
 
-import static dev.heatsink.bench.Report.count;
-import static dev.heatsink.bench.Report.number;
+import static dev.heatsink.bench.report.Report.count;
+import static dev.heatsink.bench.report.Report.number;
 
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.Catalogue.Popularity;
 import dev.heatsink.bench.load.ClusterTraffic;

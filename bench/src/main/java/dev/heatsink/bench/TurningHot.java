@@ -3,6 +3,9 @@ package dev.heatsink.bench;
 import static java.util.concurrent.CompletableFuture.runAsync;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
 import dev.heatsink.bench.load.Shape;

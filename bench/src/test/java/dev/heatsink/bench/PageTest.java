@@ -3,6 +3,10 @@ package dev.heatsink.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.heatsink.bench.report.Page;
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +28,7 @@ class PageTest {
     add(report, "short <&", 1.5);
     add(report, "loses", 0.5);
     report.listShortfalls();
-    new Page(file).write("A run.", report);
+    new Page(file, "figures").write("A run.", report);
 
     String text = Files.readString(file);
     assertThat(text).startsWith("head\n").endsWith("\nfoot").doesNotContain("stale");
@@ -43,9 +47,19 @@ class PageTest {
   }
 
   @Test
+  void leavesTheOtherPartsAlone() throws Exception {
+    String parts =
+        "<!-- sdk: written by scripts/bench -->%s<!-- end of sdk -->\n"
+            + "<!-- verbs: written by scripts/bench -->%s<!-- end of verbs -->\n";
+    Path file = Files.writeString(directory.resolve("page.md"), parts.formatted("kept", "stale"));
+    new Page(file, "verbs").write("A run.", "A table.");
+    assertThat(file).hasContent(parts.formatted("kept", "\n\nA run.\nA table.\n"));
+  }
+
+  @Test
   void refusesAPageWithoutMarks() throws Exception {
     Path file = Files.writeString(directory.resolve("page.md"), "no marks");
-    assertThatIllegalArgumentException().isThrownBy(() -> new Page(file));
+    assertThatIllegalArgumentException().isThrownBy(() -> new Page(file, "figures"));
   }
 
   @Test

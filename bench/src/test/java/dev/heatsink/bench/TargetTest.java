@@ -2,6 +2,8 @@ package dev.heatsink.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,6 +1,5 @@
 package dev.heatsink.bench.sdk;
 
-import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoublePredicate;
@@ -23,16 +22,15 @@ final class Results {
     judged.add(row(figure, target, "", "", "**not measured**: " + reason));
   }
 
-  void print(PrintStream out) {
-    print(out, "Targets", row("Figure", "Target", "Median", "Spread", "Result"), judged);
-    print(out, "Measurements", row("Figure", "Client", "Median", "Spread", "Also"), measured);
+  String markdown() {
+    return table("The SDK's targets", row("Figure", "Target", "Median", "Spread", "Result"), judged)
+        + table("The SDK beside other clients", row("Figure", "Client", "Median", "Spread", "Also"), measured);
   }
 
-  private static void print(PrintStream out, String title, String header, List<String> rows) {
-    if (!rows.isEmpty()) {
-      out.printf("%n### %s%n%n%s%n|---|---|--:|--:|---|%n", title, header);
-      rows.forEach(out::println);
-    }
+  private static String table(String title, String header, List<String> rows) {
+    return rows.isEmpty()
+        ? ""
+        : "\n### %s\n\n%s\n|---|---|--:|--:|---|\n%s\n".formatted(title, header, String.join("\n", rows));
   }
 
   private static String row(String... cells) {

@@ -3,6 +3,12 @@ package dev.heatsink.bench.sdk;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Program;
+import dev.heatsink.bench.report.Page;
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.testbed.Testbed;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -15,13 +21,26 @@ import picocli.CommandLine.Option;
     showDefaultValues = true,
     description = "Measures the Java SDK beside Lettuce, Jedis, Redisson and Caffeine.")
 public final class SdkCommand implements Runnable {
-  private static final List<String> PARTS = List.of("near", "add", "get", "loader", "salt");
+  private static final String VERBS = "verbs";
+  private static final List<String> PARTS = List.of("near", "add", "get", "loader", "salt", VERBS);
 
   @Option(names = "--only", split = ",", paramLabel = "PART", description = "The parts to run.")
   private List<String> parts = new ArrayList<>(PARTS);
 
   @Option(names = "--rounds", paramLabel = "N", description = "Measured rounds for each figure.")
   private int rounds = 5;
+
+  @Option(
+      names = "--verbs",
+      paramLabel = "REGEX",
+      description = "Time only the verbs whose names have this in them.")
+  private Pattern verbs = Pattern.compile("");
+
+  @Option(
+      names = "--page",
+      paramLabel = "FILE",
+      description = "Replace the tables of this page, such as docs/benchmarks.md.")
+  private @Nullable Path pageFile;
 
   @Override
   public void run() {
@@ -32,14 +51,42 @@ public final class SdkCommand implements Runnable {
       throw new IllegalArgumentException("--rounds must be at least 1");
     }
     Program.require(Program.REDIS, Program.LAUNCHER);
+    List<String> others = parts.stream().filter(part -> !part.equals(VERBS)).toList();
+    Page othersPage = pageFile == null || others.isEmpty() ? null : new Page(pageFile, "sdk");
+    Page verbsPage = pageFile == null || !parts.contains(VERBS) ? null : new Page(pageFile, VERBS);
     Results results = new Results();
+    Report report = new Report();
     try {
-      for (String part : parts) {
+      for (String part : others) {
         System.err.println("Measuring " + part);
         measure(part, results);
       }
+      if (parts.contains(VERBS)) {
+        measureVerbs(report);
+      }
     } finally {
-      results.print(System.out);
+      System.out.print(results.markdown());
+      report.print(System.out);
+    }
+    if (othersPage != null) {
+      othersPage.write(Testbed.describeAlone(rounds), results.markdown());
+    }
+    if (verbsPage != null) {
+      verbsPage.write(Testbed.describeAlone(rounds), report);
+    }
+  }
+
+  private void measureVerbs(Report report) {
+    System.err.println("Measuring " + VERBS);
+    try (Origin origin = new Origin();
+        Node node = new Node(origin);
+        VerbTable table = new VerbTable(node.port())) {
+      List<Verb> chosen =
+          table.verbs().stream().filter(verb -> verbs.matcher(verb.name()).find()).toList();
+      if (chosen.isEmpty()) {
+        throw new IllegalArgumentException("no verb's name has '" + verbs + "' in it");
+      }
+      table.measure(chosen, rounds, report);
     }
   }
 

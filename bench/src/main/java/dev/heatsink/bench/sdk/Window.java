@@ -28,16 +28,27 @@ final class Window {
 
   /** Calls for this long, awaits the last replies, and returns millions of calls a second. */
   double run(Duration duration) {
+    return run(Long.MAX_VALUE, duration.toNanos());
+  }
+
+  /** Makes so many calls, and awaits the last replies. */
+  void run(int calls) {
+    run(calls, Long.MAX_VALUE);
+  }
+
+  private double run(long mostCalls, long mostNanos) {
     long start = System.nanoTime();
     long calls = 0;
     do {
       take(1);
-      int burst = 1 + free.drainPermits();
+      int room = 1 + free.drainPermits();
+      int burst = (int) Math.min(room, mostCalls - calls);
+      free.release(room - burst);
       for (int i = 0; i < burst; i++) {
         call.get().whenComplete(onCompletion);
       }
       calls += burst;
-    } while (System.nanoTime() - start < duration.toNanos() && failure.get() == null);
+    } while (calls < mostCalls && System.nanoTime() - start < mostNanos && failure.get() == null);
     take(size);
     long nanos = System.nanoTime() - start;
     free.release(size);

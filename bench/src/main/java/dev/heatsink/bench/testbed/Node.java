@@ -51,12 +51,16 @@ public final class Node implements AutoCloseable {
     daemon = new Daemon("the node", commandLine, this::isReady);
   }
 
+  public static Node withOptions(Origin origin, String... options) {
+    return new Node(Program.LAUNCHER, origin.port(), 0, List.of(), List.of(options));
+  }
+
   static Node withClusterPort(int originPort) {
     return new Node(Program.LAUNCHER, originPort, Ports.free(), List.of(), List.of());
   }
 
   /** Runs one of the commands that talk to a node. */
-  void order(String... words) {
+  public void order(String... words) {
     List<String> arguments = new ArrayList<>(List.of(words));
     arguments.addAll(List.of("--admin", "http://127.0.0.1:" + adminPort));
     launcher.run(arguments);

@@ -51,14 +51,20 @@ public final class Testbed implements AutoCloseable {
   /** Returns a sentence on the machine and the servers. */
   public String describe() {
     List<String> versions = instances(Server.REDIS).stream().map(Instance::name).toList();
-    return ("From one run with %d rounds, on two cores of %s with Java %s.%n"
-            + "The peers are twemproxy and %s; the origins are %s.")
-        .formatted(
-            options.rounds,
-            Cpu.model(),
-            System.getProperty("java.version"),
-            String.join(", ", versions),
-            versions.get(0));
+    return "%s%nThe peers are twemproxy and %s; the origins are %s."
+        .formatted(describeMachine(options.rounds), String.join(", ", versions), versions.get(0));
+  }
+
+  /** Describes a run that starts its own servers. */
+  public static String describeAlone(int rounds) {
+    try (Origin origin = new Origin()) {
+      return describeMachine(rounds) + " The origins are " + origin.version() + ".";
+    }
+  }
+
+  private static String describeMachine(int rounds) {
+    return "From one run with %d rounds, on two cores of %s with Java %s."
+        .formatted(rounds, Cpu.model(), System.getProperty("java.version"));
   }
 
   /** Returns the one instance of a server, or for Redis one for each program. */

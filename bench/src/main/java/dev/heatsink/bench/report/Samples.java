@@ -1,30 +1,30 @@
-package dev.heatsink.bench;
+package dev.heatsink.bench.report;
 
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** One figure from each round, lowest first. */
-record Samples(List<Double> sorted) {
-  static <T> Samples of(List<T> rounds, Function<T, Double> figure) {
+public record Samples(List<Double> sorted) {
+  public static <T> Samples of(List<T> rounds, Function<T, Double> figure) {
     return new Samples(rounds.stream().map(figure).sorted().toList());
   }
 
   /** Divides the figures of one server by those of another, round by round. */
-  static <T> Samples ratios(List<T> ours, List<T> theirs, Function<T, Double> figure) {
+  public static <T> Samples ratios(List<T> ours, List<T> theirs, Function<T, Double> figure) {
     List<Integer> rounds = IntStream.range(0, ours.size()).boxed().toList();
     return of(rounds, i -> figure.apply(ours.get(i)) / figure.apply(theirs.get(i)));
   }
 
-  double median() {
+  public double median() {
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }
 
-  double min() {
+  public double min() {
     return sorted.get(0);
   }
 
-  double max() {
+  public double max() {
     return sorted.get(sorted.size() - 1);
   }
 }

@@ -1,4 +1,4 @@
-package dev.heatsink.bench;
+package dev.heatsink.bench.report;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -7,26 +7,30 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 
-/** A Markdown file whose figures, between two marks, a run replaces. Charts go beside it. */
-final class Page {
-  private static final String BEGIN = "<!-- figures: written by scripts/bench -->";
-  private static final String END = "<!-- end of figures -->";
-
+/** The part of a Markdown file, between two marks, that a run replaces. Charts go beside it. */
+public final class Page {
   private final Path file;
+  private final String begin;
+  private final String end;
 
   /** Fails at once if the marks are missing, and not after the run. */
-  Page(Path file) {
+  public Page(Path file, String part) {
     this.file = file;
+    begin = "<!-- " + part + ": written by scripts/bench -->";
+    end = "<!-- end of " + part + " -->";
     read();
   }
 
-  void write(String preface, Report report) {
-    String figures = report.markdown(this::saveChart);
+  public void write(String preface, Report report) {
+    write(preface, report.markdown(this::saveChart));
+  }
+
+  public void write(String preface, String figures) {
     String text = read();
-    String before = text.substring(0, text.indexOf(BEGIN) + BEGIN.length());
+    String before = text.substring(0, text.indexOf(begin) + begin.length());
     save(
         file,
-        before + "\n\n" + preface + "\n" + figures + "\n" + text.substring(text.indexOf(END)));
+        before + "\n\n" + preface + "\n" + figures + "\n" + text.substring(text.indexOf(end)));
   }
 
   private String saveChart(String title, List<Chart.Bar> bars) {
@@ -38,8 +42,8 @@ final class Page {
   private String read() {
     try {
       String text = Files.readString(file);
-      if (!text.contains(BEGIN) || text.indexOf(END) < text.indexOf(BEGIN)) {
-        throw new IllegalArgumentException(file + " needs the lines " + BEGIN + " and " + END);
+      if (!text.contains(begin) || text.indexOf(end) < text.indexOf(begin)) {
+        throw new IllegalArgumentException(file + " needs the lines " + begin + " and " + end);
       }
       return text;
     } catch (IOException e) {

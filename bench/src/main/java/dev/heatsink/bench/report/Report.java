@@ -1,4 +1,4 @@
-package dev.heatsink.bench;
+package dev.heatsink.bench.report;
 
 import java.io.PrintStream;
 import java.util.ArrayList;
@@ -13,21 +13,21 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Markdown tables, filled a line at a time. */
-final class Report {
+public final class Report {
   /** A line of a table. All lines of one table name the same columns. */
-  static final class Line {
+  public static final class Line {
     private final Map<String, String> cells = new LinkedHashMap<>();
     private Target target = Target.NONE;
     private @Nullable Samples samples;
     private Chart.@Nullable Bar bar;
 
-    Line put(String column, String text) {
+    public Line put(String column, String text) {
       cells.put(column, text.replace("|", "\\|"));
       return this;
     }
 
     /** Adds the columns that hold a figure against its target. */
-    Line judge(Target target, Samples samples, int decimals, String unit) {
+    public Line judge(Target target, Samples samples, int decimals, String unit) {
       this.target = target;
       this.samples = samples;
       boolean targeted = !target.equals(Target.NONE);
@@ -38,7 +38,7 @@ final class Report {
     }
 
     /** Marks the figure as a ratio to a peer's, and as a loss unless it is {@code level}. */
-    void compare(String label, Target level) {
+    public void compare(String label, Target level) {
       Samples ratios = Objects.requireNonNull(samples);
       bar = new Chart.Bar(label, ratios, target, !level.isMetBy(ratios.median()));
     }
@@ -58,23 +58,23 @@ final class Report {
 
   private final Map<String, List<Line>> tables = new LinkedHashMap<>();
 
-  static String number(double number, int decimals) {
+  public static String number(double number, int decimals) {
     return String.format(Locale.ROOT, "%,." + decimals + "f", number);
   }
 
-  static String count(long count) {
+  public static String count(long count) {
     return number((double) count, 0);
   }
 
   /** Adds an empty line to the table with this title. */
-  Line line(String title) {
+  public Line line(String title) {
     Line line = new Line();
     tables.computeIfAbsent(title, unused -> new ArrayList<>()).add(line);
     return line;
   }
 
   /** Adds a table of the lines in which a peer is better or a target is missed. */
-  void listShortfalls() {
+  public void listShortfalls() {
     List<Line> shortfalls =
         tables.values().stream()
             .flatMap(List::stream)
@@ -89,7 +89,7 @@ final class Report {
     }
   }
 
-  void print(PrintStream out) {
+  public void print(PrintStream out) {
     out.print(markdown((title, bars) -> ""));
   }
 

@@ -1,4 +1,4 @@
-package dev.heatsink.bench;
+package dev.heatsink.bench.report;
 
 import java.util.List;
 import java.util.Locale;
