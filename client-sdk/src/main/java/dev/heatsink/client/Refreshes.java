@@ -1,7 +1,6 @@
 package dev.heatsink.client;
 
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -48,6 +47,6 @@ final class Refreshes {
     for (String key = due.poll(); key != null; key = due.poll()) {
       wireKeys.add(toWire.apply(key));
     }
-    store.readAll(List.copyOf(wireKeys));
+    store.readAll(wireKeys.stream().map(Store.Lookup::new).toList());
   }
 }

@@ -67,6 +67,11 @@ final class Routes {
     return !live.isEmpty();
   }
 
+  /** Returns whether {@link #first} gives the same for every key. */
+  boolean hasOnePeer() {
+    return wanted.size() == 1 && groups.peers().isEmpty();
+  }
+
   long version() {
     return ring.version();
   }

@@ -7,10 +7,13 @@ import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
 import dev.heatsink.core.route.HashSlot;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The commands behind all caches, on wire keys. It keeps the near cache told. Loop only. */
@@ -18,6 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class Store {
   private static final int KEYS_PER_BATCH = 256;
   private static final String KEYS_PER_SCAN = "1000";
+
+  /** One key of many. Its value is set on the loop, before the read of all completes. */
+  static final class Lookup {
+    final String key;
+    Value value = Value.ABSENT;
+
+    Lookup(String key) {
+      this.key = key;
+    }
+  }
 
   private final Routes routes;
   private final Router router;
@@ -48,23 +61,15 @@ final class Store {
     return router.send(get).thenApply(reply -> seen(key, reply, get));
   }
 
-  /** Gives a value for each key, of which none may repeat. */
-  CompletableFuture<Map<String, Value>> readAll(List<String> keys) {
-    Map<@Nullable Peer, List<String>> byPeer = new HashMap<>();
-    for (String key : keys) {
-      Peer peer = routes.first(key, HashSlot.of(key), true);
-      byPeer.computeIfAbsent(peer, absent -> new ArrayList<>()).add(key);
-    }
-    Map<String, Value> values = new HashMap<>();
+  /** Gives each lookup its value. No key may repeat. */
+  CompletableFuture<Void> readAll(List<Lookup> lookups) {
     List<CompletableFuture<?>> batches = new ArrayList<>();
-    for (List<String> group : byPeer.values()) {
+    for (List<Lookup> group : byPeer(lookups)) {
       for (int from = 0; from < group.size(); from += KEYS_PER_BATCH) {
-        int to = Math.min(group.size(), from + KEYS_PER_BATCH);
-        batches.add(readBatch(group.subList(from, to), values));
+        batches.add(readBatch(group.subList(from, Math.min(group.size(), from + KEYS_PER_BATCH))));
       }
     }
-    return CompletableFuture.allOf(batches.toArray(CompletableFuture<?>[]::new))
-        .thenApply(done -> values);
+    return CompletableFuture.allOf(batches.toArray(CompletableFuture<?>[]::new));
   }
 
   /** Sends a write. Whatever comes of it, the near cache hears before the caller does. */
@@ -85,15 +90,30 @@ final class Store {
         .whenComplete((done, failure) -> near.forgetAll(prefix));
   }
 
-  private CompletableFuture<?> readBatch(List<String> keys, Map<String, Value> values) {
-    Request request = ofKeys(Kind.READ, "MGET", keys);
+  private Collection<List<Lookup>> byPeer(List<Lookup> lookups) {
+    if (routes.hasOnePeer()) {
+      return List.of(lookups);
+    }
+    Map<@Nullable Peer, List<Lookup>> byPeer = new HashMap<>();
+    for (Lookup lookup : lookups) {
+      Peer peer = routes.first(lookup.key, HashSlot.of(lookup.key), true);
+      byPeer.computeIfAbsent(peer, absent -> new ArrayList<>()).add(lookup);
+    }
+    return byPeer.values();
+  }
+
+  private CompletableFuture<?> readBatch(List<Lookup> lookups) {
+    String[] words = new String[1 + lookups.size()];
+    Arrays.setAll(words, i -> i == 0 ? "MGET" : lookups.get(i - 1).key);
+    Request request = Request.of(Kind.READ, words);
     return router
         .send(request)
         .thenAccept(
             reply -> {
               List<Reply> found = reply.elements();
-              for (int i = 0; i < keys.size(); i++) {
-                values.put(keys.get(i), seen(keys.get(i), found.get(i), request));
+              for (int i = 0; i < lookups.size(); i++) {
+                Lookup lookup = lookups.get(i);
+                lookup.value = seen(lookup.key, found.get(i), request);
               }
             });
   }
@@ -102,12 +122,6 @@ final class Store {
     Value value = Value.of(reply);
     near.onReply(key, new NearEntry.Reading(value, false, request.source(), request.sentAt));
     return value;
-  }
-
-  private static Request ofKeys(Kind kind, String name, List<String> keys) {
-    List<String> words = new ArrayList<>(List.of(name));
-    words.addAll(keys);
-    return Request.of(kind, words.toArray(String[]::new));
   }
 
   /** One clear. */
@@ -145,7 +159,8 @@ final class Store {
         return completedFuture(next);
       }
       mayHaveDeleted = true;
-      return router.send(ofKeys(Kind.WRITE, "UNLINK", keys)).thenApply(deleted -> next);
+      String[] words = Stream.concat(Stream.of("UNLINK"), keys.stream()).toArray(String[]::new);
+      return router.send(Request.of(Kind.WRITE, words)).thenApply(deleted -> next);
     }
 
     private static UnknownOutcomeException inPart(Throwable failure) {

@@ -4,10 +4,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.client.Loads.Turn;
 import dev.heatsink.client.Request.Kind;
+import dev.heatsink.client.Store.Lookup;
 import dev.heatsink.core.resp.Reply;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,14 +102,14 @@ final class TierCache<V> implements Cache<V> {
   @Override
   public Map<String, V> getAll(Collection<String> keys) {
     Batch batch = new Batch(keys);
-    return batch.isWhole() ? batch.finish(Map.of()) : engine.await(batch.op());
+    return batch.isWhole() ? batch.finish() : engine.await(batch.op());
   }
 
   @Override
   public CompletableFuture<Map<String, V>> getAllAsync(Collection<String> keys) {
     Batch batch = new Batch(keys);
     return batch.isWhole()
-        ? completedFuture(Map.<String, Value>of()).thenApply(batch::finish)
+        ? completedFuture(batch).thenApply(Batch::finish)
         : engine.async(batch.op());
   }
 
@@ -295,19 +297,24 @@ final class TierCache<V> implements Cache<V> {
     }
   }
 
-  /** One getAll: its keys in order, each with its snapshot if it has one. */
+  /** One getAll. Its only map is the result, in which each key first holds its place with a null. */
   private final class Batch {
-    private final Map<String, @Nullable Snapshot<V>> hits = new LinkedHashMap<>();
-    private final Map<String, String> missingWireKeys = new LinkedHashMap<>();
+    private final Map<String, @Nullable V> values;
+    private final List<@Nullable Snapshot<V>> hits;
+    private final List<Lookup> lookups;
     private long bytes;
 
     Batch(Collection<String> keys) {
+      values = new LinkedHashMap<>(2 * keys.size());
+      hits = new ArrayList<>(keys.size());
+      lookups = new ArrayList<>(keys.size());
       for (String key : keys) {
-        if (!hits.containsKey(key)) {
+        values.put(key, null);
+        if (values.size() > hits.size()) {
           Snapshot<V> hit = peek(key, false);
-          hits.put(key, hit);
+          hits.add(hit);
           if (hit == null) {
-            missingWireKeys.put(key, wire(key));
+            lookups.add(new Lookup(wire(key)));
             bytes += prefix.length() + key.length();
           }
         }
@@ -315,31 +322,36 @@ final class TierCache<V> implements Cache<V> {
     }
 
     boolean isWhole() {
-      return missingWireKeys.isEmpty();
+      return lookups.isEmpty();
     }
 
-    Op<Map<String, Value>, Map<String, V>> op() {
-      return Op.of(this::start, this::finish).sending(bytes);
+    Op<Void, Map<String, V>> op() {
+      return Op.of(this::start, done -> finish()).sending(bytes);
     }
 
-    private CompletableFuture<Map<String, Value>> start() {
-      missingWireKeys.forEach(TierCache.this::noteRead);
-      List<String> wireKeys = new ArrayList<>(missingWireKeys.values());
-      return store.readAll(wireKeys);
+    private CompletableFuture<Void> start() {
+      if (view != null) {
+        Iterator<@Nullable Snapshot<V>> hit = hits.iterator();
+        Iterator<Lookup> lookup = lookups.iterator();
+        for (String key : values.keySet()) {
+          if (hit.next() == null) {
+            noteRead(key, lookup.next().key);
+          }
+        }
+      }
+      return store.readAll(lookups);
     }
 
-    Map<String, V> finish(Map<String, Value> fetched) {
-      Map<String, V> values = new LinkedHashMap<>();
-      hits.forEach(
-          (key, hit) -> {
-            V value =
-                hit != null
-                    ? hit.decode(codec)
-                    : decode(count(Objects.requireNonNull(fetched.get(missingWireKeys.get(key)))));
-            if (value != null) {
-              values.put(key, value);
-            }
+    @SuppressWarnings("NullAway") // no null is left
+    Map<String, V> finish() {
+      Iterator<@Nullable Snapshot<V>> hit = hits.iterator();
+      Iterator<Lookup> lookup = lookups.iterator();
+      values.replaceAll(
+          (key, none) -> {
+            Snapshot<V> snapshot = hit.next();
+            return snapshot != null ? snapshot.decode(codec) : decode(count(lookup.next().value));
           });
+      values.values().removeIf(Objects::isNull);
       return values;
     }
   }
