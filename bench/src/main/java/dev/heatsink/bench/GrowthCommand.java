@@ -1,6 +1,7 @@
 package dev.heatsink.bench;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.stream.Collectors.joining;
 
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
@@ -14,9 +15,11 @@ import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Program;
 import dev.heatsink.bench.testbed.Testbed;
 import dev.heatsink.testkit.RawClient;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
+import dev.heatsink.analysis.Analysis;
+import java.io.ByteArrayInputStream;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Whether the cost of a command grows faster than its work. Each runs as a user would run it. */
+/** Whether the cost of a command grows faster than its work. */
 @Command(
     name = "growth",
     mixinStandardHelpOptions = true,
@@ -42,7 +45,10 @@ final class GrowthCommand implements Runnable {
   private static final int VALUE_BYTES = 100;
 
   /** Out of reach, so that the work is timed and not its limit. */
-  private static final String RATE = "--rate=10000000";
+  private static final String RATE = "&rate=10000000";
+
+  private static final Analysis.Options DEFAULTS =
+      new Analysis.Options(8, 10, 1, 0, Duration.ofNanos(500_000));
 
   @Option(names = "--rounds", paramLabel = "N", description = "Rounds for each row.")
   private int rounds = 3;
@@ -51,7 +57,7 @@ final class GrowthCommand implements Runnable {
   private int lines = 300_000;
 
   @Option(names = "--keys", paramLabel = "N", description = "Keys in the smaller move.")
-  private int keys = 20_000;
+  private int keys = 40_000;
 
   @Option(
       names = "--page",
@@ -95,35 +101,35 @@ final class GrowthCommand implements Runnable {
                 line % 20 == 0 ? "DEL" : "GET",
                 popularity.next(random));
     IntFunction<String> distinct = line -> "get,product:" + line;
-    measure("`analyze`, MONITOR lines, Zipf", lines, size -> analyze("OK", monitored, size));
-    measure("`analyze`, CSV lines, all keys distinct", lines, size -> analyze("op,key", distinct, size));
+    analyze("`analyze`, MONITOR lines, Zipf", "OK", monitored);
+    analyze("`analyze`, CSV lines, all keys distinct", "op,key", distinct);
   }
 
-  private static double analyze(String header, IntFunction<String> line, int size) {
-    try {
-      Path trace = Files.createTempFile("heatsink-trace", ".txt");
-      try {
-        Stream<String> text = Stream.concat(Stream.of(header), IntStream.range(0, size).mapToObj(line));
-        Files.write(trace, (Iterable<String>) text::iterator, US_ASCII);
-        long start = System.nanoTime();
-        String findings = Program.LAUNCHER.run(List.of("analyze", "--json", trace.toString()));
-        if (!findings.contains("{\"requests\":" + size + ",")) {
-          throw new IllegalStateException("of " + size + " requests, analyze found " + findings);
-        }
-        return secondsSince(start);
-      } finally {
-        Files.delete(trace);
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Runs in this JVM, as a new one would spend the smaller trace on starting and compiling. */
+  private void analyze(String name, String header, IntFunction<String> line) {
+    Map<Integer, byte[]> traces = new HashMap<>();
+    Function<Integer, byte[]> make =
+        size ->
+            IntStream.range(0, size)
+                .mapToObj(line)
+                .collect(joining("\n", header + "\n", "\n"))
+                .getBytes(US_ASCII);
+    measure(name, lines, size -> analyze(traces.computeIfAbsent(size, make), size));
+  }
+
+  private static double analyze(byte[] trace, int size) {
+    long start = System.nanoTime();
+    long found = Analysis.of("trace", new ByteArrayInputStream(trace), DEFAULTS, read -> {}).requests();
+    if (found != size) {
+      throw new IllegalStateException("analyze found " + found + " of " + size + " requests");
     }
+    return secondsSince(start);
   }
 
   private void moves() {
     try (Origin source = new Origin();
         Origin target = new Origin();
         Node node = Node.withOptions(source, "--origins", "big=redis://127.0.0.1:" + target.port())) {
-      move(source, target, node, keys); // warms the node up
       measure("`move`, keys of 100 bytes", keys, size -> move(source, target, node, size));
     }
   }
@@ -135,8 +141,8 @@ final class GrowthCommand implements Runnable {
         exchange -> IntStream.range(0, size).mapToObj(i -> prefix + i).map(exchange).toList();
     source.fill(forAll.apply(key -> Exchange.set(key, Exchange.value(key, 0, VALUE_BYTES))));
     long start = System.nanoTime();
-    node.order("move", prefix, "--to", "big", RATE);
-    node.order("move", prefix, "--finish", RATE);
+    node.move("action=move&owner=bench&to=big&prefix=" + prefix + RATE);
+    node.move("action=finish&prefix=" + prefix + RATE);
     double seconds = secondsSince(start);
     LoadGenerator.sendOnce(
         source.port(), DEPTH, forAll.apply(key -> Exchange.of(List.of("EXISTS", key), ":0\r\n")));
@@ -150,6 +156,7 @@ final class GrowthCommand implements Runnable {
 
   private void measure(String name, int size, IntToDoubleFunction seconds) {
     System.err.println("Measuring " + name);
+    seconds.applyAsDouble(size); // warms up
     List<Round> measured =
         Stream.generate(
                 () ->
@@ -159,20 +166,20 @@ final class GrowthCommand implements Runnable {
                         seconds.applyAsDouble(FACTOR * size)))
             .limit(rounds)
             .toList();
-    Function<Round, Double> usual = round -> 1e6 * (round.usual - round.fixed) / size;
-    Function<Round, Double> tenfold = round -> 1e6 * (round.tenfold - round.fixed) / FACTOR / size;
+    Function<Round, Double> usual = round -> 1e6 * round.usual / size;
+    Function<Round, Double> tenfold = round -> 1e6 * round.tenfold / FACTOR / size;
     report
         .line("The cost of a unit at ten times the size, over its cost at the usual size")
         .put("Row", name)
         .put("N", Report.count(size))
-        .put("Fixed, s", median(measured, Round::fixed))
+        .put("One, s", median(measured, Round::fixed))
         .put("N, s", median(measured, Round::usual))
         .put("10 N, s", median(measured, Round::tenfold))
         .put("Each of N, µs", median(measured, usual))
         .put("Each of 10 N, µs", median(measured, tenfold))
         .judge(
             Target.atMost(1),
-            Samples.of(measured, round -> tenfold.apply(round) / Math.max(0, usual.apply(round))),
+            Samples.of(measured, round -> tenfold.apply(round) / usual.apply(round)),
             2,
             "×");
   }

@@ -212,6 +212,7 @@ final class Verbs {
         "`Leaderboard.delete`", score, id -> board(id).delete(), id -> board(id).deleteAsync());
   }
 
+  @SuppressWarnings("deprecation") // ZREVRANGE is what the SDK sends
   private void collections(int size) {
     Function<String, List<Entry>> entries =
         id ->

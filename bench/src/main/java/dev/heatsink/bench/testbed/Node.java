@@ -1,6 +1,7 @@
 package dev.heatsink.bench.testbed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -8,9 +9,11 @@ import dev.heatsink.testkit.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.net.URLConnection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -60,10 +63,31 @@ public final class Node implements AutoCloseable {
   }
 
   /** Runs one of the commands that talk to a node. */
-  public void order(String... words) {
+  void order(String... words) {
     List<String> arguments = new ArrayList<>(List.of(words));
     arguments.addAll(List.of("--admin", "http://127.0.0.1:" + adminPort));
     launcher.run(arguments);
+  }
+
+  /** Gives the order that {@code heatsink move} would, and waits until it has been carried out. */
+  public void move(String query) {
+    try {
+      HttpURLConnection http = open("/api/move?" + query);
+      http.setRequestMethod("POST");
+      http.setRequestProperty("X-Heatsink-Admin", "1");
+      http.getInputStream().close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    JsonNode failure =
+        await("the move to end")
+            .pollInterval(Duration.ofMillis(20))
+            .atMost(Duration.ofMinutes(30))
+            .until(() -> json("/api/rules").path("attempt"), attempt -> attempt.path("over").asBoolean())
+            .path("failure");
+    if (failure.isTextual()) {
+      throw new IllegalStateException("the move failed: " + failure.asText());
+    }
   }
 
   int clusterPort() {
@@ -123,12 +147,16 @@ public final class Node implements AutoCloseable {
 
   /** Returns the body of a successful response. */
   private byte[] get(String path) throws IOException {
+    try (InputStream body = open(path).getInputStream()) {
+      return body.readAllBytes();
+    }
+  }
+
+  private HttpURLConnection open(String path) throws IOException {
     URLConnection http =
         URI.create("http://127.0.0.1:" + adminPort + path).toURL().openConnection(Proxy.NO_PROXY);
     http.setReadTimeout(HTTP_TIMEOUT_MILLIS);
-    try (InputStream body = http.getInputStream()) {
-      return body.readAllBytes();
-    }
+    return (HttpURLConnection) http;
   }
 
   @Override

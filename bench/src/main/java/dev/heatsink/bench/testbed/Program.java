@@ -44,8 +44,8 @@ public record Program(String name, String remedy) {
     }
   }
 
-  /** Runs the program to its end, and returns its output or throws if it fails. */
-  public String run(List<String> arguments) {
+  /** Runs the program to its end, and throws if it fails. */
+  void run(List<String> arguments) {
     ProcessBuilder builder = new ProcessBuilder(path()).redirectErrorStream(true);
     builder.command().addAll(arguments);
     try {
@@ -54,7 +54,6 @@ public record Program(String name, String remedy) {
       if (process.onExit().join().exitValue() != 0) {
         throw new IllegalStateException(name + " failed: " + output);
       }
-      return output;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
