@@ -1,8 +1,10 @@
 package dev.heatsink.analysis;
 
+import static dev.heatsink.core.copy.Copy.LIFETIME_NANOS;
+
+import dev.heatsink.core.copy.Credit;
 import dev.heatsink.core.resp.Key;
 import dev.heatsink.heat.Warmth;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -19,21 +21,18 @@ final class CopyModel {
     FIRST_FILL
   }
 
-  private static final long LIFETIME_NANOS = Duration.ofSeconds(1).toNanos();
   private static final long KNOWN_NANOS = 2 * LIFETIME_NANOS;
   private static final int MOST_KEYS = 65_536;
   private static final int MOST_COPIES = 4 * MOST_KEYS;
-  private static final int COMMAND = 32;
-  private static final int MOST_CREDIT = 64 * COMMAND;
 
   private static final class Account {
-    int credit = 5 * COMMAND;
+    int credit = Credit.FIRST;
     long version;
     long endsAt;
     long filledAt;
 
     void add(int amount) {
-      credit = Math.max(-MOST_CREDIT, Math.min(MOST_CREDIT, credit + amount));
+      credit = Credit.add(credit, amount);
     }
   }
 
@@ -77,7 +76,7 @@ final class CopyModel {
     }
     boolean open = now < account.endsAt;
     if (open && copies.getOrDefault(read, 0L) == account.version) {
-      account.add(COMMAND / Math.min(keys, 8));
+      account.add(Credit.COMMAND / Math.min(keys, 8));
       return Outcome.HIT;
     }
     if (account.credit < 0) {
@@ -88,7 +87,7 @@ final class CopyModel {
       account.version = ++versions;
       account.endsAt = now + LIFETIME_NANOS;
     }
-    account.add(open ? -COMMAND / 8 : -2 * COMMAND);
+    account.add(open ? -Credit.VARIANT_COST : -Credit.VERSION_COST);
     account.filledAt = now;
     copies.put(read, account.version);
     return open ? Outcome.FILL : Outcome.FIRST_FILL;

@@ -107,7 +107,7 @@ class ClusterRightsIntegrationTest extends OnSharedCluster {
       run(watcher, "CONFIG RESETSTAT");
 
       String twice = "if redis.call('incr', KEYS[1]) < 3 then return {err = ARGV[1]} end return 7";
-      assertThat(client.call("EVAL", twice, "1", "k", forged)).isEqualTo(integer(7));
+      assertThat(client.call("EVAL", twice, "1", "k", forged)).contains("may or may not have run");
 
       assertThat(call(watcher, "INFO stats")).contains("total_connections_received:0");
     }

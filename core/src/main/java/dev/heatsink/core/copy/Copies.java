@@ -27,9 +27,6 @@ public final class Copies {
   /** What the links of one loop have in common. */
   public record Policy(CopyBudget budget, Staleness staleness, CopyPause pause) {}
 
-  /** Another read of a copied key costs the origin nothing, but the node a little. */
-  private static final int VARIANT_COST = Entry.COMMAND / 8;
-
   final Loop loop;
   final Link link;
   final CopyBudget budget;
@@ -110,7 +107,7 @@ public final class Copies {
         || entry.latest.copyFor(kind, command) != null) {
       entry.renew(now);
     } else {
-      entry.credit(-VARIANT_COST);
+      entry.credit(-Credit.VARIANT_COST);
     }
     Copy copy = new Copy(entry.latest, kind, now);
     entry.latest.add(copy, command);

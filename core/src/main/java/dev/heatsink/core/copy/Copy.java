@@ -22,7 +22,7 @@ public final class Copy implements Receiver {
   public static final long NOWHERE = Long.MAX_VALUE;
 
   /** Bounds what the origin does not announce, and keeps the key young in the origin's LRU. */
-  static final long LIFETIME_NANOS = TimeUnit.SECONDS.toNanos(1);
+  public static final long LIFETIME_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   private static final int OVERHEAD_BYTES = 200;
 
@@ -73,7 +73,7 @@ public final class Copy implements Receiver {
 
   /** Notes that a read was given this copy, and so spared {@code 1/share} of a command. */
   public void take(Reader reader, long place, int share) {
-    version.entry.hit(Entry.COMMAND / share);
+    version.entry.hit(Credit.COMMAND / share);
     if (version.entry.stalenessNanos > 0) {
       version.readAt(reader, place);
       keepProofRecent();
@@ -82,7 +82,7 @@ public final class Copy implements Receiver {
 
   /** Notes that a read that had been given this copy had to be sent after all. */
   public void disappointed() {
-    version.entry.credit(-2 * Entry.COMMAND);
+    version.entry.credit(-2 * Credit.COMMAND);
   }
 
   /** Returns the reply, once its position has been answered. */

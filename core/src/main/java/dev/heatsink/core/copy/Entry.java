@@ -9,11 +9,7 @@ import java.util.List;
  * whose writers go straight to the origin, where no sketch sees them.
  */
 final class Entry {
-  /** The worth of one origin command. A read that passes through earns 1, so debts end. */
-  static final int COMMAND = 32;
 
-  private static final int FIRST_CREDIT = 5 * COMMAND;
-  private static final int MOST_CREDIT = 64 * COMMAND;
   private static final int OVERHEAD_BYTES = 400;
   private static final int HITS_WORTH_REPORTING = 16;
 
@@ -27,7 +23,7 @@ final class Entry {
   /** What it counts for among the pins; 0 if it is not pinned. */
   int pinnedBytes;
 
-  private int credit = FIRST_CREDIT - 2 * COMMAND;
+  private int credit = Credit.FIRST - Credit.VERSION_COST;
   private long hits;
 
   Entry(Copies owner, Key key, long stalenessNanos, List<Quota> quotas, long now) {
@@ -39,7 +35,7 @@ final class Entry {
   }
 
   void credit(int amount) {
-    credit = Math.max(-MOST_CREDIT, Math.min(MOST_CREDIT, credit + amount));
+    credit = Credit.add(credit, amount);
   }
 
   /** Notes a read that one of its copies has been given, and the credit that this earns. */
@@ -67,7 +63,7 @@ final class Entry {
     old.endAt(owner.link.enqueued() + 1);
     latest = new Version(this, now);
     latest.previous = old;
-    credit(-2 * COMMAND);
+    credit(-Credit.VERSION_COST);
   }
 
   /** Ends, at {@code position}, the versions that had been registered by {@code registeredBy}. */

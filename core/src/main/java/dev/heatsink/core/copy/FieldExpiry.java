@@ -35,7 +35,7 @@ final class FieldExpiry {
     if (copy.kind.fields() == ReadKind.Fields.ALL) {
       ByteBuf out = begin(link.enqueue((position, reply) -> listed(copy, reply)), "HKEYS", 2);
       Resp.writeBulk(out, copy.version.entry.key.bytes());
-      copy.version.entry.credit(-Entry.COMMAND);
+      copy.version.entry.credit(-Credit.COMMAND);
     } else if (copy.kind.fields() == ReadKind.Fields.NAMED && read != null) {
       ask(copy, IntStream.range(2, read.count()).mapToObj(read::bytes).toList());
     }
@@ -71,7 +71,7 @@ final class FieldExpiry {
     Resp.writeBulk(out, "FIELDS");
     Resp.writeBulk(out, Integer.toString(fields.size()));
     fields.forEach(field -> Resp.writeBulk(out, field));
-    copy.version.entry.credit(-Entry.COMMAND);
+    copy.version.entry.credit(-Credit.COMMAND);
   }
 
   private void answered(Copy copy, long sentAt, Reply ttls) {
