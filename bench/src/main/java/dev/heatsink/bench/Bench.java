@@ -1,9 +1,9 @@
 package dev.heatsink.bench;
 
-import dev.heatsink.bench.report.Page;
-import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.limits.LimitsCommand;
 import dev.heatsink.bench.limits.SoakCommand;
+import dev.heatsink.bench.report.Page;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.ring.RingCommand;
 import dev.heatsink.bench.sdk.SdkCommand;
 import dev.heatsink.bench.sketch.SketchComparison;

@@ -1,9 +1,9 @@
 package dev.heatsink.bench;
 
+import dev.heatsink.bench.load.Work;
 import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.report.Samples;
 import dev.heatsink.bench.report.Target;
-import dev.heatsink.bench.load.Work;
 import dev.heatsink.bench.testbed.Drive;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Server;

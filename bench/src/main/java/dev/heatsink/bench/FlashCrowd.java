@@ -3,12 +3,12 @@ package dev.heatsink.bench;
 import static dev.heatsink.bench.report.Report.number;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.heatsink.bench.report.Report;
-import dev.heatsink.bench.report.Samples;
-import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.OpenLoop;
 import dev.heatsink.bench.load.OpenLoop.Flow;
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.testbed.Instance;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Server;

@@ -3,6 +3,7 @@ package dev.heatsink.bench;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.stream.Collectors.joining;
 
+import dev.heatsink.analysis.Analysis;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
 import dev.heatsink.bench.load.Zipf;
@@ -15,14 +16,13 @@ import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Program;
 import dev.heatsink.bench.testbed.Testbed;
 import dev.heatsink.testkit.RawClient;
-import dev.heatsink.analysis.Analysis;
 import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.Map;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -119,7 +119,8 @@ final class GrowthCommand implements Runnable {
 
   private static double analyze(byte[] trace, int size) {
     long start = System.nanoTime();
-    long found = Analysis.of("trace", new ByteArrayInputStream(trace), DEFAULTS, read -> {}).requests();
+    long found =
+        Analysis.of("trace", new ByteArrayInputStream(trace), DEFAULTS, read -> {}).requests();
     if (found != size) {
       throw new IllegalStateException("analyze found " + found + " of " + size + " requests");
     }
@@ -129,7 +130,8 @@ final class GrowthCommand implements Runnable {
   private void moves() {
     try (Origin source = new Origin();
         Origin target = new Origin();
-        Node node = Node.withOptions(source, "--origins", "big=redis://127.0.0.1:" + target.port())) {
+        Node node =
+            Node.withOptions(source, "--origins", "big=redis://127.0.0.1:" + target.port())) {
       measure("`move`, keys of 100 bytes", keys, size -> move(source, target, node, size));
     }
   }
@@ -150,7 +152,9 @@ final class GrowthCommand implements Runnable {
         target.port(),
         DEPTH,
         forAll.apply(
-            key -> Exchange.of(List.of("GETDEL", key), RawClient.bulk(Exchange.value(key, 0, VALUE_BYTES)))));
+            key ->
+                Exchange.of(
+                    List.of("GETDEL", key), RawClient.bulk(Exchange.value(key, 0, VALUE_BYTES)))));
     return seconds;
   }
 

@@ -1,14 +1,14 @@
 package dev.heatsink.bench;
 
-import dev.heatsink.bench.report.Report;
-import dev.heatsink.bench.report.Samples;
-import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Bystander;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.Flood;
 import dev.heatsink.bench.load.Keys;
 import dev.heatsink.bench.load.Shape;
 import dev.heatsink.bench.load.Workload;
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Program;

@@ -2,12 +2,12 @@ package dev.heatsink.bench;
 
 import static dev.heatsink.bench.report.Report.number;
 
-import dev.heatsink.bench.report.Report;
-import dev.heatsink.bench.report.Samples;
-import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.OpenLoop;
 import dev.heatsink.bench.load.Work;
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.testbed.Drive;
 import dev.heatsink.bench.testbed.Instance;
 import dev.heatsink.bench.testbed.Round;

@@ -2,8 +2,8 @@ package dev.heatsink.bench;
 
 import static dev.heatsink.bench.report.Report.number;
 
-import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.load.LoadGenerator;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Program;

@@ -1,8 +1,5 @@
 package dev.heatsink.bench;
 
-import static dev.heatsink.bench.report.Target.NONE;
-import static dev.heatsink.bench.report.Target.atLeast;
-import static dev.heatsink.bench.report.Target.atMost;
 import static dev.heatsink.bench.load.Shape.multiplexed;
 import static dev.heatsink.bench.load.Shape.pipelined;
 import static dev.heatsink.bench.load.Workload.Operation.GET;
@@ -11,11 +8,13 @@ import static dev.heatsink.bench.load.Workload.Operation.INCR;
 import static dev.heatsink.bench.load.Workload.Operation.INCR_EXPIRE;
 import static dev.heatsink.bench.load.Workload.Operation.SET;
 import static dev.heatsink.bench.load.Workload.Operation.ZRANGE;
+import static dev.heatsink.bench.report.Target.NONE;
+import static dev.heatsink.bench.report.Target.atLeast;
+import static dev.heatsink.bench.report.Target.atMost;
 import static dev.heatsink.bench.testbed.Server.PLAIN;
 import static dev.heatsink.bench.testbed.Server.REDIS;
 import static dev.heatsink.bench.testbed.Server.TWEMPROXY;
 
-import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Broadcast;
 import dev.heatsink.bench.load.Bundle;
 import dev.heatsink.bench.load.Keys;
@@ -23,6 +22,7 @@ import dev.heatsink.bench.load.Mix;
 import dev.heatsink.bench.load.Shape;
 import dev.heatsink.bench.load.Work;
 import dev.heatsink.bench.load.Workload;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.testbed.Server;
 import dev.heatsink.bench.trace.Replay;
 import java.util.Iterator;

@@ -2,10 +2,10 @@ package dev.heatsink.bench;
 
 import static dev.heatsink.bench.report.Report.number;
 
+import dev.heatsink.bench.load.Work;
 import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.report.Samples;
 import dev.heatsink.bench.report.Target;
-import dev.heatsink.bench.load.Work;
 import dev.heatsink.bench.testbed.Instance;
 import dev.heatsink.bench.testbed.Round;
 import dev.heatsink.bench.testbed.Server;

@@ -3,10 +3,10 @@ package dev.heatsink.bench;
 import static dev.heatsink.bench.report.Report.count;
 import static dev.heatsink.bench.report.Report.number;
 
-import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.ClusterTraffic;
 import dev.heatsink.bench.load.Pace;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Nodes;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.core.route.HashSlot;

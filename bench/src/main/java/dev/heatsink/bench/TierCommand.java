@@ -1,8 +1,8 @@
 package dev.heatsink.bench;
 
-import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.Pace;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Program;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -3,11 +3,11 @@ package dev.heatsink.bench;
 import static dev.heatsink.bench.report.Report.count;
 import static dev.heatsink.bench.report.Report.number;
 
-import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.load.Catalogue;
 import dev.heatsink.bench.load.Catalogue.Popularity;
 import dev.heatsink.bench.load.ClusterTraffic;
 import dev.heatsink.bench.load.Pace;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Nodes;
 import dev.heatsink.testkit.RedisCluster;
 import dev.heatsink.testkit.RedisServer;

@@ -3,13 +3,13 @@ package dev.heatsink.bench;
 import static java.util.concurrent.CompletableFuture.runAsync;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import dev.heatsink.bench.report.Report;
-import dev.heatsink.bench.report.Samples;
-import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.load.Exchange;
 import dev.heatsink.bench.load.LoadGenerator;
 import dev.heatsink.bench.load.Shape;
 import dev.heatsink.bench.load.Work;
+import dev.heatsink.bench.report.Report;
+import dev.heatsink.bench.report.Samples;
+import dev.heatsink.bench.report.Target;
 import dev.heatsink.bench.testbed.Drive;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;

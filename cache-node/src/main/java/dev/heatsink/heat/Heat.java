@@ -112,8 +112,7 @@ public final class Heat {
     }
     double bytesPerKey = ((double) command.size() + replyBytes) / keyCount;
     // Of a reply that is large only for its many keys, those are sampled in turn.
-    boolean thinned =
-        replyBytes >= LARGE_REPLY_BYTES && replyBytes / keyCount < LARGE_REPLY_BYTES;
+    boolean thinned = replyBytes >= LARGE_REPLY_BYTES && replyBytes / keyCount < LARGE_REPLY_BYTES;
     spec.forEachKey(
         command,
         (same, argument) -> {

@@ -25,6 +25,7 @@ public final class Warmth {
   private static final int LARGE_MGET = 15;
 
   private static final int GOLDEN_RATIO = 0x9e3779b9;
+
   /** A batch copies its command, which for a large one pays only if others are likely to join. */
   private static final int BYTES_PER_FURTHER_WRITE = 256;
 

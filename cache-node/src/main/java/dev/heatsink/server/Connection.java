@@ -17,8 +17,8 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.concurrent.Future;
 import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +45,12 @@ public final class Connection {
   /** One thread, so that huge arrays are made no faster than the loops can count them. */
   private static final Executor GROWER =
       new ThreadPoolExecutor(
-          0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), new DefaultThreadFactory("heatsink-grower", true));
+          0,
+          1,
+          1,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(),
+          new DefaultThreadFactory("heatsink-grower", true));
 
   private final Channel channel;
   private final Events events;
@@ -111,7 +116,8 @@ public final class Connection {
       ByteBuf whole = piece.unwrap();
       boolean worthKeeping =
           piece.isDirect() && whole != null && piece.readableBytes() >= whole.capacity() / 4;
-      ByteBuf sent = worthKeeping ? piece.retain() : allocate(piece.readableBytes()).writeBytes(piece);
+      ByteBuf sent =
+          worthKeeping ? piece.retain() : allocate(piece.readableBytes()).writeBytes(piece);
       context.write(sent, context.voidPromise());
       unsent = true;
     }
@@ -329,7 +335,9 @@ public final class Connection {
       if (connection.open) {
         handler.onInput();
       }
-      if (connection.open && connection.inbox.outgrowsLoop() && context.channel().config().isAutoRead()) {
+      if (connection.open
+          && connection.inbox.outgrowsLoop()
+          && context.channel().config().isAutoRead()) {
         connection.growInbox();
       }
     }

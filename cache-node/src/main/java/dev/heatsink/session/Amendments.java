@@ -35,7 +35,8 @@ final class Amendments {
   }
 
   private static final Set<String> AMENDED =
-      Set.of("keys", "scan", "clusterscan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
+      Set.of(
+          "keys", "scan", "clusterscan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
   private static final byte[] RANDOMKEY = Resp.command("RANDOMKEY");
 
   /** If a client's key is there, one of these all but certainly finds it. */

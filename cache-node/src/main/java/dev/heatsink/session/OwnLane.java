@@ -86,9 +86,7 @@ final class OwnLane implements Relay, Watcher {
     Route route = spec.route();
     boolean alone = route == Route.LOGIN || route == Route.TUNNEL || !login.isAdmitted();
     if (!tunnel) {
-      if (exclusive
-          || outputEnded
-          || ((alone || Amendments.concern(spec)) && !link.isIdle())) {
+      if (exclusive || outputEnded || ((alone || Amendments.concern(spec)) && !link.isIdle())) {
         return false;
       }
       // Queued, a login would take effect somewhere inside EXEC's reply.
@@ -221,7 +219,10 @@ final class OwnLane implements Relay, Watcher {
   @Override
   public boolean takesPieces() {
     Pending request = pending.getFirst();
-    return request.spec.isShared() && request.amendment == null && login.isAdmitted() && client.takesPieces();
+    return request.spec.isShared()
+        && request.amendment == null
+        && login.isAdmitted()
+        && client.takesPieces();
   }
 
   @Override

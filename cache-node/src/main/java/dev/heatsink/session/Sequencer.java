@@ -248,7 +248,8 @@ final class Sequencer {
 
   private void writeFirst(Command command, Merge merge, Spec spec, long start) {
     Key key = probe.pointAt(command, 1);
-    lastBatch = warmth.countWrite(key, command.size()) ? combiner.open(command, merge, replies) : null;
+    lastBatch =
+        warmth.countWrite(key, command.size()) ? combiner.open(command, merge, replies) : null;
     if (lastBatch == null) {
       forward(command, spec, start);
     } else {

@@ -108,7 +108,9 @@ class LargeValuesIntegrationTest {
     reply += read(listener, bulk(LARGE).length() - reply.length());
 
     assertSame(List.of(reply), bulk(LARGE));
-    assertThat(Wire.read(listener, 2)).contains(bulk("next")).anyMatch(push -> push.startsWith(">"));
+    assertThat(Wire.read(listener, 2))
+        .contains(bulk("next"))
+        .anyMatch(push -> push.startsWith(">"));
   }
 
   /** Returns once the reply's first byte has come, while the proxy still has most of it. */

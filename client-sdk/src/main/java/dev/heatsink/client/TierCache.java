@@ -297,7 +297,9 @@ final class TierCache<V> implements Cache<V> {
     }
   }
 
-  /** One getAll. Its only map is the result, in which each key first holds its place with a null. */
+  /**
+   * One getAll. Its only map is the result, in which each key first holds its place with a null.
+   */
   private final class Batch {
     private final Map<String, @Nullable V> values;
     private final List<@Nullable Snapshot<V>> hits;

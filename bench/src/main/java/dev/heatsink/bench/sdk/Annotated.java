@@ -21,7 +21,9 @@ import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactor
 
 /** One Spring service in two applications: on the starter, and on a {@link RedisCacheManager}. */
 final class Annotated implements AutoCloseable {
-  /** {@code v} as Java serializes a string of under 256 bytes, which both managers do by default. */
+  /**
+   * {@code v} as Java serializes a string of under 256 bytes, which both managers do by default.
+   */
   private static final String SERIALIZED = "string.char(172, 237, 0, 5, 116, 0, #v) .. v";
 
   private static final String SET = "r('SET', k, " + SERIALIZED + ")";

@@ -24,13 +24,17 @@ final class Results {
 
   String markdown() {
     return table("The SDK's targets", row("Figure", "Target", "Median", "Spread", "Result"), judged)
-        + table("The SDK beside other clients", row("Figure", "Client", "Median", "Spread", "Also"), measured);
+        + table(
+            "The SDK beside other clients",
+            row("Figure", "Client", "Median", "Spread", "Also"),
+            measured);
   }
 
   private static String table(String title, String header, List<String> rows) {
     return rows.isEmpty()
         ? ""
-        : "\n### %s\n\n%s\n|---|---|--:|--:|---|\n%s\n".formatted(title, header, String.join("\n", rows));
+        : "\n### %s\n\n%s\n|---|---|--:|--:|---|\n%s\n"
+            .formatted(title, header, String.join("\n", rows));
   }
 
   private static String row(String... cells) {

@@ -1,16 +1,16 @@
 package dev.heatsink.bench.sdk;
 
+import dev.heatsink.bench.report.Page;
+import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Node;
 import dev.heatsink.bench.testbed.Origin;
 import dev.heatsink.bench.testbed.Program;
-import dev.heatsink.bench.report.Page;
-import dev.heatsink.bench.report.Report;
 import dev.heatsink.bench.testbed.Testbed;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 

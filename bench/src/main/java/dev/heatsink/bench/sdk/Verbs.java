@@ -113,11 +113,13 @@ final class Verbs {
         id -> redis.get(PREFIX + id).thenCompose(nil -> loadOnce(id, empty.value(id), digest)));
     load.beside(
         "GET, SET",
-        Client.awaiting(id ->
-            redis
-                .get(PREFIX + id)
-                .thenCompose(nil -> redis.set(PREFIX + id, empty.value(id), expiring()))
-                .thenApply(ok -> empty.value(id))), false);
+        Client.awaiting(
+            id ->
+                redis
+                    .get(PREFIX + id)
+                    .thenCompose(nil -> redis.set(PREFIX + id, empty.value(id), expiring()))
+                    .thenApply(ok -> empty.value(id))),
+        false);
   }
 
   private CompletionStage<String> loadOnce(String id, String value, String digest) {

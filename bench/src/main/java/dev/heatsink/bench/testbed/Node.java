@@ -83,7 +83,9 @@ public final class Node implements AutoCloseable {
         await("the move to end")
             .pollInterval(Duration.ofMillis(20))
             .atMost(Duration.ofMinutes(30))
-            .until(() -> json("/api/rules").path("attempt"), attempt -> attempt.path("over").asBoolean())
+            .until(
+                () -> json("/api/rules").path("attempt"),
+                attempt -> attempt.path("over").asBoolean())
             .path("failure");
     if (failure.isTextual()) {
       throw new IllegalStateException("the move failed: " + failure.asText());

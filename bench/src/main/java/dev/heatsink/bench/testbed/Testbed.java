@@ -30,8 +30,9 @@ public final class Testbed implements AutoCloseable {
 
   private static final Duration PEER_TURN = Duration.ofMillis(200);
   private static final Duration REHEARSAL = Duration.ofMillis(200);
-  private static final int MOST_FIRST_WARM_UP_TURNS = 20;
-  private static final int MOST_LATER_WARM_UP_TURNS = 5;
+  private static final int MOST_FIRST_WARM_UP_TURNS = 40;
+  private static final int MOST_LATER_WARM_UP_TURNS = 12;
+  private static final int QUIET_TURNS = 2;
   private static final double QUIET_COMPILER = 0.05;
 
   private final Options options;
@@ -114,12 +115,10 @@ public final class Testbed implements AutoCloseable {
     onBothCores(
         server,
         () -> {
-          for (int i = 0; i < turns; i++) {
+          for (int i = 0, quiet = 0; i < turns && quiet < QUIET_TURNS; i++) {
             LongSupplier compiling = Cpu.stopwatch(server.pid(), "Compiler");
             turn.run();
-            if (compiling.getAsLong() < QUIET_COMPILER * NODE_TURN.toNanos()) {
-              return;
-            }
+            quiet = compiling.getAsLong() < QUIET_COMPILER * NODE_TURN.toNanos() ? quiet + 1 : 0;
           }
         });
   }

@@ -13,7 +13,14 @@ class LimitsIntegrationTest {
   @ParameterizedTest
   @EnumSource(
       mode = EnumSource.Mode.EXCLUDE,
-      names = {"VALUE_STALLS", "COMMAND_STALLS", "OVERLOAD", "BACK_PRESSURE", "SALTS", "TRACKED_KEYS"})
+      names = {
+        "VALUE_STALLS",
+        "COMMAND_STALLS",
+        "OVERLOAD",
+        "BACK_PRESSURE",
+        "SALTS",
+        "TRACKED_KEYS"
+      })
   void passes(Trial trial) {
     assertThatNoException().isThrownBy(() -> trial.runIn(LAB));
   }

@@ -57,7 +57,9 @@ final class FrameScanner {
   /** Returns the size of the unfinished frame if it is one string of known length, or else 0. */
   long stringSize(byte[] data, int from, int to) {
     int lineEnd = from + bytesSearched;
-    return data[from] == '$' && lineEnd < to ? lineEnd + 2 - from + payloadBytes(data, from, lineEnd) : 0;
+    return data[from] == '$' && lineEnd < to
+        ? lineEnd + 2 - from + payloadBytes(data, from, lineEnd)
+        : 0;
   }
 
   /**

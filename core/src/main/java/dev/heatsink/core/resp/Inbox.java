@@ -130,7 +130,8 @@ public final class Inbox {
   private static byte[] enlarged(byte[] old, int from, int length, int capacity) {
     byte[] larger = new byte[capacity];
     for (long at = 0; at < length; at += MOST_REUSED_BYTES) {
-      System.arraycopy(old, from + (int) at, larger, (int) at, (int) Math.min(MOST_REUSED_BYTES, length - at));
+      System.arraycopy(
+          old, from + (int) at, larger, (int) at, (int) Math.min(MOST_REUSED_BYTES, length - at));
     }
     return larger;
   }

@@ -8,8 +8,8 @@ import java.util.TreeMap;
 
 /**
  * Large arrays that inboxes have given up. A new one has to be zeroed and lies in cold memory,
- * which costs more than passing its bytes on; and Netty's pool frees a chunk as soon as it is empty.
- * Any thread may use it; only large input comes here.
+ * which costs more than passing its bytes on; and Netty's pool frees a chunk as soon as it is
+ * empty. Any thread may use it; only large input comes here.
  */
 final class SpareArrays {
   private final long mostBytes;
