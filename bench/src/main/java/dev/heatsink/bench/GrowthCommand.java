@@ -160,7 +160,7 @@ final class GrowthCommand implements Runnable {
 
   private void measure(String name, int size, IntToDoubleFunction seconds) {
     System.err.println("Measuring " + name);
-    seconds.applyAsDouble(size); // warms up
+    var unused = seconds.applyAsDouble(size); // warms up
     List<Round> measured =
         Stream.generate(
                 () ->

@@ -46,6 +46,7 @@ final class Slices implements ChunkedInput<ByteBuf> {
   }
 
   @Deprecated
+  @SuppressWarnings("InlineMeSuggester") // the interface still demands it
   @Override
   public @Nullable ByteBuf readChunk(ChannelHandlerContext context) {
     return readChunk(context.alloc());

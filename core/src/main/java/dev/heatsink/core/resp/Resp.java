@@ -45,9 +45,9 @@ public final class Resp {
   /** Returns a digit in each byte, the first lowest. Each step halves all the parts at once. */
   private static long eightDigits(long number) {
     long fours = number / 10_000 | (number % 10_000) << 32;
-    long hundreds = (fours * 10_486 >>> 20) & 0x7f_0000_007fL;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x7f_0000_007fL;
     long twos = hundreds | (fours - 100 * hundreds) << 16;
-    long tens = (twos * 103 >>> 10) & 0x000f_000f_000f_000fL;
+    long tens = ((twos * 103) >>> 10) & 0x000f_000f_000f_000fL;
     return tens | (twos - 10 * tens) << 8;
   }
 
