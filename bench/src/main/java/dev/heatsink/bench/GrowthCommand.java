@@ -158,9 +158,10 @@ final class GrowthCommand implements Runnable {
     return seconds;
   }
 
+  @SuppressWarnings("ReturnValueIgnored") // of the run that warms up
   private void measure(String name, int size, IntToDoubleFunction seconds) {
     System.err.println("Measuring " + name);
-    var unused = seconds.applyAsDouble(size); // warms up
+    seconds.applyAsDouble(size); // warms up
     List<Round> measured =
         Stream.generate(
                 () ->
