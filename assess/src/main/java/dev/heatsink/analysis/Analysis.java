@@ -19,7 +19,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.LongConsumer;
 
 /** Goes through a trace once, in fixed memory. */
@@ -28,8 +27,6 @@ public final class Analysis {
 
   private static final int MAX_NODES = 64;
   private static final int ROWS_PER_PROGRESS = 4096;
-  private static final Set<String> SCRIPTS =
-      Set.of("eval", "evalsha", "fcall", "eval_ro", "evalsha_ro", "fcall_ro");
 
   /** Ops of CSV traces, memcached's among them, and the commands that are treated alike. */
   private static final Map<String, String> ALIASES =
@@ -143,7 +140,7 @@ public final class Analysis {
       return List.of(request.key());
     }
     List<String> named = new ArrayList<>();
-    if (!SCRIPTS.contains(spec.name())) { // the lines that follow show what a script really uses
+    if (!spec.isScript()) { // the lines that follow show what a script really uses
       spec.forEachKey(command, (same, argument) -> named.add(request.words().get(argument)));
     }
     return named;

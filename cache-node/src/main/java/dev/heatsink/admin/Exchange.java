@@ -1,6 +1,6 @@
 package dev.heatsink.admin;
 
-import dev.heatsink.core.link.Futures;
+import dev.heatsink.core.link.Failures;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -35,7 +35,7 @@ record Exchange(HttpServerRequest request) {
   void report(String failed, CompletableFuture<?> work) {
     Future.fromCompletionStage(work, Vertx.currentContext())
         .onSuccess(result -> json(200, result))
-        .onFailure(failure -> text(409, failed + ": " + Futures.reasonOf(failure)));
+        .onFailure(failure -> text(409, failed + ": " + Failures.describe(failure)));
   }
 
   HttpServerResponse respond(int status, String type) {

@@ -16,8 +16,6 @@ import java.util.function.Predicate;
 
 /** Says why a key gets its treatment, from the commands and callers that it has been seen with. */
 final class Reasons {
-  private static final List<String> SCRIPTS =
-      List.of("eval", "evalsha", "fcall", "eval_ro", "evalsha_ro", "fcall_ro");
 
   /** A command with less of a key's requests does not explain them. */
   private static final double NOTABLE_SHARE = 0.1;
@@ -44,7 +42,7 @@ final class Reasons {
     if (commands.isEmpty()) {
       return "Hot since a moment ago; its commands and callers are still being counted.";
     }
-    if (commands.stream().allMatch(Reasons::isScript)) {
+    if (commands.stream().allMatch(Spec::isScript)) {
       return "Hot, but a script, which cannot be helped: every call has to run on the origin.";
     }
     return commands.stream()
@@ -78,7 +76,7 @@ final class Reasons {
 
   private String clause(Spec command) {
     String name = command.name().toUpperCase(Locale.ROOT);
-    if (isScript(command)) {
+    if (command.isScript()) {
       return "its scripts cannot be helped";
     }
     if (command.route() == Route.COPYABLE || command.route() == Route.GATHER) {
@@ -128,9 +126,5 @@ final class Reasons {
 
   private boolean gets(Treatment treatment) {
     return key.treatments().contains(treatment);
-  }
-
-  private static boolean isScript(Spec command) {
-    return SCRIPTS.contains(command.name());
   }
 }

@@ -5,6 +5,7 @@ import dev.heatsink.core.copy.ReadKind;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Shape;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class Spec {
   /** Another spec, which holds when the command has more arguments or a certain subcommand. */
   record Form(int aboveCount, @Nullable String subcommand, Spec spec) {}
+
+  private static final Set<String> SCRIPTS =
+      Set.of("eval", "evalsha", "fcall", "eval_ro", "evalsha_ro", "fcall_ro");
 
   private final ReadKind kind;
   private final Route route;
@@ -80,6 +84,11 @@ public final class Spec {
   /** Returns whether it might write, for all that the node knows. */
   public boolean mayWrite() {
     return mayWrite;
+  }
+
+  /** Returns whether it runs a script or a function. */
+  public boolean isScript() {
+    return SCRIPTS.contains(name());
   }
 
   /** Returns whether it can travel on a link that clients share. */

@@ -174,7 +174,7 @@ public final class Heat {
     pin(top, hotByHits);
     follow(top, hotByHits);
     sources.age(loop.now());
-    hugeKeys.age(loop.now());
+    hugeKeys.refresh(loop.now());
     recent.rotate();
   }
 

@@ -1,5 +1,7 @@
 package dev.heatsink.limit;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.core.copy.Quota;
 import dev.heatsink.core.copy.Quotas;
 import java.time.Duration;
@@ -33,12 +35,12 @@ public record Limits(
   }
 
   public Limits withCopyMemory(Tenant tenant, long bytes) {
-    check(bytes >= 0, "a size cannot be negative");
+    require(bytes >= 0, "a size cannot be negative");
     return new Limits(rates, inFlight, plus(copyBytes, tenant, bytes), overloadDelay);
   }
 
   public Limits withOverloadDelay(Duration delay) {
-    check(
+    require(
         delay.isZero() || (delay.toMillis() >= 10 && delay.toSeconds() <= 3600),
         "the delay must be from 10 ms to one hour, or 0 for none");
     return new Limits(rates, inFlight, copyBytes, delay);
@@ -51,20 +53,15 @@ public record Limits(
   }
 
   private static long requests(long count) {
-    check(count >= 1 && count <= MOST_REQUESTS, "a limit must be from 1 to " + MOST_REQUESTS);
+    require(count >= 1 && count <= MOST_REQUESTS, "a limit must be from 1 to " + MOST_REQUESTS);
     return count;
   }
 
   private static Map<Tenant, Long> plus(Map<Tenant, Long> limits, Tenant tenant, long limit) {
     Map<Tenant, Long> more = new HashMap<>(limits);
     more.put(tenant, limit);
-    check(more.size() <= MOST_TENANTS, "at most " + MOST_TENANTS + " tenants can have this limit");
+    require(
+        more.size() <= MOST_TENANTS, "at most " + MOST_TENANTS + " tenants can have this limit");
     return Map.copyOf(more);
-  }
-
-  private static void check(boolean valid, String problem) {
-    if (!valid) {
-      throw new IllegalArgumentException(problem);
-    }
   }
 }

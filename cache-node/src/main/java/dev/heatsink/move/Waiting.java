@@ -1,6 +1,7 @@
 package dev.heatsink.move;
 
 import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.rules.RuleException;
@@ -42,7 +43,7 @@ final class Waiting {
     try {
       return work.get(LONGEST_SECONDS, TimeUnit.SECONDS);
     } catch (ExecutionException failure) {
-      throw new RuleException(Futures.reasonOf(failure));
+      throw new RuleException(Failures.describe(failure));
     } catch (TimeoutException silence) {
       throw new RuleException("an origin has not answered for " + LONGEST_SECONDS + " s");
     } catch (InterruptedException stopped) {

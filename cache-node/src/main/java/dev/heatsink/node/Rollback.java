@@ -1,6 +1,6 @@
 package dev.heatsink.node;
 
-import dev.heatsink.core.link.Futures;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.origin.OriginMonitor;
 import dev.heatsink.origin.OriginUri;
 import dev.heatsink.salt.Protocol;
@@ -22,7 +22,8 @@ public final class Rollback {
     try {
       return OriginVisit.run(uri, security, Rollback::foldAll);
     } catch (CompletionException failure) {
-      throw new StartException("cannot fold at " + uri + ": " + Futures.reasonOf(failure), failure);
+      throw new StartException(
+          "cannot fold at " + uri + ": " + Failures.describe(failure), failure);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.heatsink.origin;
 
 import dev.heatsink.core.link.Address;
 import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.LinkException;
@@ -43,9 +44,7 @@ final class Sentinels {
 
   /** Completes once a primary is known, and fails if none is and every sentinel has been tried. */
   CompletableFuture<?> check() {
-    CompletableFuture<?> tried =
-        CompletableFuture.allOf(
-            all.stream().map(Sentinel::check).toArray(CompletableFuture<?>[]::new));
+    CompletableFuture<?> tried = Futures.allOf(all.stream().map(Sentinel::check));
     return found.isDone()
         ? found
         : CompletableFuture.anyOf(found, tried).thenRun(this::requirePrimary);

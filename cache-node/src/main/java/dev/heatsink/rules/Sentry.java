@@ -3,7 +3,6 @@ package dev.heatsink.rules;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.core.link.Failures;
-import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.rules.RuleCopy.Glance;
@@ -187,7 +186,7 @@ final class Sentry {
     unreadable = failure != null;
     denied = failure != null && !keeper.hasSeveralOrigins() && isRefusal(failure);
     if (failure != null) {
-      problem = Futures.reasonOf(failure);
+      problem = Failures.describe(failure);
     }
     // A node with one origin takes part in no move. It needs the rules once, if it may have them.
     if (!keeper.hasSeveralOrigins() && (failure == null || denied)) {

@@ -2,7 +2,6 @@ package dev.heatsink.salt;
 
 import dev.heatsink.command.Spec;
 import dev.heatsink.core.link.Failures;
-import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Identity;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.link.Loop;
@@ -180,7 +179,7 @@ public final class Adder {
   private static Reply errorFor(Throwable failure) {
     Throwable cause = Failures.unwrap(failure);
     return cause instanceof SaltException
-        ? Reply.error(Futures.reasonOf(failure))
+        ? Reply.error(Failures.describe(failure))
         : LinkException.from(failure).reply();
   }
 }

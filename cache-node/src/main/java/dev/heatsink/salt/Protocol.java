@@ -11,6 +11,7 @@ import static dev.heatsink.salt.Ledger.VERSION;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Guard;
 import java.util.ArrayList;
@@ -47,7 +48,7 @@ public final class Protocol {
   /** Makes a salt that takes no adds yet, and publishes it. It fails if the key has one. */
   CompletableFuture<?> create(Salt salt) {
     List<String> fields = List.of(SALT, salt.describe(), VERSION, salt.generation() + ".0");
-    return Store.all(
+    return Futures.all(
             salt.subKeys().stream()
                 .map(subKey -> createHash(subKey, List.of(SALT, salt.generation(), STATE, NEW))))
         .thenCompose(made -> createHash(salt.record(), fields))
@@ -83,7 +84,7 @@ public final class Protocol {
         .runIf(unfolded, List.of(life(salt.record(), lifeMillis)))
         .thenCompose(
             there ->
-                Store.all(
+                Futures.all(
                     salt.subKeys().stream()
                         .filter(subKey -> there)
                         .map(
@@ -124,7 +125,7 @@ public final class Protocol {
     return registry
         .readAll()
         .thenCompose(
-            descriptions -> Store.all(descriptions.stream().map(Salt::parse).map(this::fold)))
+            descriptions -> Futures.all(descriptions.stream().map(Salt::parse).map(this::fold)))
         .thenApply(List::size);
   }
 
@@ -146,7 +147,7 @@ public final class Protocol {
 
   /** Ends one salt, however far an earlier attempt has got. Leftovers are no failure. */
   CompletableFuture<Boolean> fold(Salt salt) {
-    return Store.all(
+    return Futures.all(
             salt.subKeys().stream()
                 .map(
                     subKey ->
@@ -230,7 +231,7 @@ public final class Protocol {
         .thenApply(held -> held ? Outcome.DONE : Outcome.OVERTAKEN)
         .exceptionallyCompose(
             failure -> {
-              String reason = Futures.reasonOf(failure);
+              String reason = Failures.describe(failure);
               if (!UNFIT_KEY.matcher(reason).find()) {
                 return failedFuture(failure);
               }
@@ -241,7 +242,7 @@ public final class Protocol {
 
   private CompletableFuture<Ledger> read(Map<String, String> record) {
     Salt salt = saltIn(record);
-    return Store.all(salt.subKeys().stream().map(store::hash))
+    return Futures.all(salt.subKeys().stream().map(store::hash))
         .thenApply(subKeys -> new Ledger(salt, record, subKeys));
   }
 
@@ -257,7 +258,7 @@ public final class Protocol {
 
   // The salt leaves the registry last, so that after a failure some node finds it and tries again.
   private CompletableFuture<Boolean> cleanUp(Salt salt) {
-    return Store.all(salt.subKeys().stream().map(subKey -> store.run("DEL", subKey)))
+    return Futures.all(salt.subKeys().stream().map(subKey -> store.run("DEL", subKey)))
         .thenCompose(deleted -> registry.withdraw(salt))
         .handle((done, failure) -> failure == null);
   }

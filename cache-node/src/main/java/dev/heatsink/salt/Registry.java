@@ -1,5 +1,6 @@
 package dev.heatsink.salt;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Housekeeping;
@@ -27,18 +28,18 @@ final class Registry {
   }
 
   CompletableFuture<?> publish(Salt salt) {
-    return Store.all(
+    return Futures.all(
         COPIES.stream().map(copy -> store.run("HSET", copy, salt.generation(), salt.describe())));
   }
 
   CompletableFuture<?> withdraw(Salt salt) {
-    return Store.all(COPIES.stream().map(copy -> store.run("HDEL", copy, salt.generation())));
+    return Futures.all(COPIES.stream().map(copy -> store.run("HDEL", copy, salt.generation())));
   }
 
   /** Gives the descriptions in the copies that can be read, and fails if none can. */
   CompletableFuture<List<String>> readAll() {
     List<CompletableFuture<List<String>>> copies = COPIES.stream().map(this::read).toList();
-    return Store.all(copies.stream().map(copy -> copy.exceptionally(failure -> List.of())))
+    return Futures.all(copies.stream().map(copy -> copy.exceptionally(failure -> List.of())))
         .thenCompose(
             all ->
                 copies.stream().allMatch(CompletableFuture::isCompletedExceptionally)
@@ -49,7 +50,7 @@ final class Registry {
 
   /** Gives the descriptions in each copy, and fails unless all can be read. */
   CompletableFuture<List<List<String>>> readEach() {
-    return Store.all(COPIES.stream().map(this::read));
+    return Futures.all(COPIES.stream().map(this::read));
   }
 
   /** Gives the descriptions in one copy. */

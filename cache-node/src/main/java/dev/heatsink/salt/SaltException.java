@@ -1,6 +1,6 @@
 package dev.heatsink.salt;
 
-import dev.heatsink.core.link.Futures;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.LinkException;
 import dev.heatsink.core.resp.Reply;
 import java.util.stream.Stream;
@@ -13,7 +13,7 @@ public final class SaltException extends RuntimeException {
 
   /** Returns the error for a client whose command waited for work that failed. */
   public static Reply refusalFor(Throwable failure) {
-    String reason = Futures.reasonOf(failure);
+    String reason = Failures.describe(failure);
     if (!(failure.getCause() instanceof SaltException)) {
       return LinkException.unreachable(reason).reply();
     }
@@ -26,6 +26,6 @@ public final class SaltException extends RuntimeException {
   /** Returns whether the node's user has no business with salts. */
   static boolean isDenial(Throwable failure) {
     return Stream.of("NOAUTH", "NOPERM", "WRONGPASS", "ERR unknown command")
-        .anyMatch(Futures.reasonOf(failure)::startsWith);
+        .anyMatch(Failures.describe(failure)::startsWith);
   }
 }

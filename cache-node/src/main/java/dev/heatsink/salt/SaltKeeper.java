@@ -3,6 +3,7 @@ package dev.heatsink.salt;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.origin.Courier;
@@ -117,7 +118,7 @@ public final class SaltKeeper {
     return registry
         .readAll()
         .thenCompose(
-            listed -> Store.all(listed.stream().map(Salt::keyIn).filter(keys).map(this::fold)));
+            listed -> Futures.all(listed.stream().map(Salt::keyIn).filter(keys).map(this::fold)));
   }
 
   private CompletableFuture<?> read(String copy) {
@@ -142,7 +143,7 @@ public final class SaltKeeper {
   }
 
   private static boolean cannotHaveSalts(Throwable failure) {
-    return SaltException.isDenial(failure) || Futures.reasonOf(failure).startsWith("WRONGTYPE");
+    return SaltException.isDenial(failure) || Failures.describe(failure).startsWith("WRONGTYPE");
   }
 
   private void learn(String copy, List<String> descriptions, long sentAt) {
@@ -220,7 +221,7 @@ public final class SaltKeeper {
     if (failure == null) {
       LOG.info("Salted a hot key {} ways, as {}", salt.ways(), salt.generation());
     } else {
-      LOG.info("A hot key stays unsalted: {}", Futures.reasonOf(failure));
+      LOG.info("A hot key stays unsalted: {}", Failures.describe(failure));
     }
   }
 }

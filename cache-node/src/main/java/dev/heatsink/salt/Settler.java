@@ -1,6 +1,6 @@
 package dev.heatsink.salt;
 
-import dev.heatsink.core.link.Futures;
+import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Loop;
 import java.util.HashMap;
 import java.util.Map;
@@ -69,7 +69,7 @@ public final class Settler {
         .exceptionallyCompose(
             failure ->
                 (unlisted && SaltException.isDenial(failure))
-                        || Futures.reasonOf(failure).startsWith("READONLY")
+                        || Failures.describe(failure).startsWith("READONLY")
                     ? CompletableFuture.completedFuture(false)
                     : CompletableFuture.failedFuture(failure));
   }

@@ -3,6 +3,7 @@ package dev.heatsink.salt;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.core.link.Address;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
@@ -97,7 +98,7 @@ final class Splitter {
   /** An add that could not be settled must not be taken. These commands change nothing. */
   private CompletableFuture<?> checkRights(Salt salt) {
     String subKey = salt.subKey(0);
-    return Store.all(
+    return Futures.all(
             Stream.of(
                     salt.kind().add(salt.key(), "", "nothing"),
                     Kind.HASH.add(subKey, "", "nothing"),

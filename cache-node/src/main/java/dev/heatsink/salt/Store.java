@@ -1,6 +1,5 @@
 package dev.heatsink.salt;
 
-import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
@@ -8,7 +7,6 @@ import dev.heatsink.core.route.HashSlot;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /** The origin as the protocol sees it: single steps, each atomic, that fail on an error reply. */
 @FunctionalInterface
@@ -34,13 +32,6 @@ public interface Store {
 
   default CompletableFuture<Map<String, String>> hash(String key) {
     return run("HGETALL", key).thenApply(Reply::textMap);
-  }
-
-  /** Gives the results in order once all are there. */
-  static <T> CompletableFuture<List<T>> all(Stream<CompletableFuture<T>> steps) {
-    List<CompletableFuture<T>> started = steps.toList();
-    return Futures.allOf(started.stream())
-        .thenApply(done -> started.stream().map(CompletableFuture::join).toList());
   }
 
   private static Reply unlessError(Reply reply) {

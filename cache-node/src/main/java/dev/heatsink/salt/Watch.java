@@ -2,6 +2,7 @@ package dev.heatsink.salt;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.steer.Steering;
@@ -100,7 +101,7 @@ final class Watch {
       return completedFuture(true);
     }
     boolean cool = hasCooled(ledger, sentAt);
-    return Store.all(
+    return Futures.all(
             Stream.of(listed.salt.key(), listed.salt.record()).map(key -> store.run("PTTL", key)))
         .thenApply(
             ttls -> {

@@ -3,6 +3,7 @@ package dev.heatsink.session;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Link;
 import dev.heatsink.core.link.Receiver;
 import dev.heatsink.core.resp.Reply;
@@ -12,7 +13,6 @@ import dev.heatsink.origin.Origin;
 import dev.heatsink.rules.KeyMap;
 import dev.heatsink.rules.RuleCopy;
 import dev.heatsink.salt.Salts;
-import dev.heatsink.salt.Store;
 import dev.heatsink.steer.Steering;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -111,7 +111,7 @@ final class Amendments {
     CompletableFuture<Long> wanted = hidden;
     if (wanted != null && !queueing && queued.isEmpty()) {
       hidden = null;
-      Store.all(ownKeys().map(this::count))
+      Futures.all(ownKeys().map(this::count))
           .thenAccept(counts -> wanted.complete(counts.stream().mapToLong(Reply::integer).sum()));
     }
   }
@@ -144,7 +144,7 @@ final class Amendments {
       Amendment amendment = result.isError() ? null : all.get(amended.size());
       amended.add(amendment == null ? completedFuture(result) : amendment.apply(result));
     }
-    return Store.all(amended.stream()).thenApply(Reply::array);
+    return Futures.all(amended.stream()).thenApply(Reply::array);
   }
 
   private Amendment size() {
@@ -176,7 +176,7 @@ final class Amendments {
     if (!Disguise.isReserved(key)) {
       return completedFuture(key);
     }
-    return Store.all(Stream.generate(() -> link.ask(RANDOMKEY)).limit(RANDOM_TRIES))
+    return Futures.all(Stream.generate(() -> link.ask(RANDOMKEY)).limit(RANDOM_TRIES))
         .thenApply(
             keys ->
                 keys.stream()

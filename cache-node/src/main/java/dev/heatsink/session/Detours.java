@@ -51,7 +51,7 @@ final class Detours {
 
   private Errand guarded(Errand errand, int slot, Leg owner) {
     Origins realm = shared.realms().get(owner.realm);
-    if (errand instanceof Call call && Script.isRunBy(call.spec()) && realm.layout().isCluster()) {
+    if (errand instanceof Call call && call.spec().isScript() && realm.layout().isCluster()) {
       Command command = legs.parse(call);
       return Script.isGuard(command) ? call : new Script(call, command, slot, scriptRights);
     }
@@ -74,8 +74,8 @@ final class Detours {
 
     @Nullable Redirection redirection;
 
-    /** What it is answered if it cannot be sent again. */
-    Reply fallback = Errors.UNSETTLED;
+    /** The reply that a read got out of turn. */
+    @Nullable Reply early;
 
     @Nullable Detour detour;
 
@@ -96,6 +96,11 @@ final class Detours {
       leg.lanes.catchUp();
       boolean asked = target != null && is(Redirection.Kind.ASK);
       errand.sendAgainOn(leg, asked ? Call.of(shared, errand.start(), "asking") : null, this);
+    }
+
+    /** Answers it, since it cannot be sent again. */
+    void giveUp() {
+      taker.accept(early == null ? errand.unsettled() : early);
     }
 
     boolean is(Redirection.Kind kind) {
@@ -137,7 +142,7 @@ final class Detours {
         ahead.overtaken();
         taker.accept(reply);
       } else { // it has to see what those ahead of it will write
-        fallback = reply.copy();
+        early = reply.copy();
         ahead.add(this);
       }
     }
@@ -169,7 +174,7 @@ final class Detours {
         if (trip.is(Redirection.Kind.MOVED) || (trip.is(Redirection.Kind.ASK) && !partial)) {
           trips.addLast(trip);
         } else {
-          trip.taker.accept(trip.fallback);
+          trip.giveUp();
         }
       }
     }
@@ -191,7 +196,8 @@ final class Detours {
     @SuppressWarnings("FutureReturnValueIgnored")
     void tryAgain() {
       if (++tries > MOST_TRIES) {
-        trips.removeFirst().taker.accept(Errors.UNSETTLED);
+        Trip trip = trips.removeFirst();
+        trip.taker.accept(trip.errand.unsettled());
         next();
       } else if (tries <= PROMPT_TRIES) {
         next();

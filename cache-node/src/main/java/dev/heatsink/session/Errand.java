@@ -23,6 +23,11 @@ interface Errand {
     done.run();
   }
 
+  /** Returns its error if it was redirected, and cannot be sent again. */
+  default Reply unsettled() {
+    return Errors.UNSETTLED;
+  }
+
   /** Sends it after a redirection, behind {@code asking} if that was an ASK. */
   default void sendAgainOn(Leg leg, @Nullable Call asking, Consumer<Reply> taker) {
     if (asking != null) {

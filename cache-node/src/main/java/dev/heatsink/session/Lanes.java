@@ -33,6 +33,7 @@ final class Lanes implements Dispatcher {
   private Identity sequencerIdentity = Identity.ANONYMOUS;
   private @Nullable OwnLane own;
   private @Nullable Identity askedAs;
+  private long lastDiverted = -1;
   private boolean lastWasOwn;
   private boolean hasWritten;
   private boolean connecting;
@@ -91,7 +92,7 @@ final class Lanes implements Dispatcher {
             && login.isAdmitted()
             && command.size() <= MOST_SHARED_BYTES
             && (own == null || !own.claimsNext())
-            && !(hugeKeys.isNamedBy(command) && !spec.writes());
+            && !isDiverted(command, spec, start);
     boolean taken = shareable ? share(command, spec, start) : sendAlone(command, spec, start);
     hasWritten |= taken && spec.mayWrite();
     return taken;
@@ -166,6 +167,14 @@ final class Lanes implements Dispatcher {
     if (own != null) {
       own.abandon();
     }
+  }
+
+  // A request that had to wait is offered again, and keeps its lane.
+  private boolean isDiverted(Command command, Spec spec, long start) {
+    if (start != lastDiverted && hugeKeys.diverts(command, spec)) {
+      lastDiverted = start;
+    }
+    return start == lastDiverted;
   }
 
   private int sharedInFlight() {

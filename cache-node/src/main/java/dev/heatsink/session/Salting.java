@@ -2,6 +2,7 @@ package dev.heatsink.session;
 
 import dev.heatsink.command.Route;
 import dev.heatsink.command.Spec;
+import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Key;
@@ -17,7 +18,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -175,7 +175,7 @@ final class Salting {
   @SuppressWarnings("FutureReturnValueIgnored")
   private void await(List<Need> needs, Dispatcher dispatcher) {
     waiting = true;
-    CompletableFuture.allOf(needs.stream().map(settler::meet).toArray(CompletableFuture<?>[]::new))
+    Futures.allOf(needs.stream().map(settler::meet))
         .whenComplete(
             (done, thrown) -> {
               waiting = false;

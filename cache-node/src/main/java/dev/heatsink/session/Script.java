@@ -1,13 +1,11 @@
 package dev.heatsink.session;
 
 import dev.heatsink.command.CommandTable;
-import dev.heatsink.command.Spec;
 import dev.heatsink.core.link.Guard;
 import dev.heatsink.core.resp.Command;
 import dev.heatsink.core.resp.Reply;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * WATCH, and Redis 7.0 refuses any command in it when memory is full.
  */
 final class Script implements Errand {
-  private static final Set<String> COMMANDS =
-      Set.of("eval", "evalsha", "fcall", "eval_ro", "evalsha_ro", "fcall_ro");
   private static final int KEY_COUNT = 2;
 
   /** What the scripts of one client have found out about its right to send EXISTS. */
@@ -46,14 +42,14 @@ final class Script implements Errand {
     }
   }
 
-  /** A reply that looks like a redirection, and has yet to be confirmed by a probe after it. */
-  private record Claim(Way way, Reply reply) {}
-
   private final Call call;
   private final int slot;
   private final List<String> keys;
   private final Rights rights;
-  private @Nullable Claim claim;
+
+  /** Where it got what looks like a redirection, which a probe has yet to confirm. */
+  private @Nullable Way claimedOn;
+
   private @Nullable Reply doubt;
   private boolean redirectedAhead;
 
@@ -64,10 +60,6 @@ final class Script implements Errand {
     long count = command.count() > KEY_COUNT ? command.number(KEY_COUNT) : 0;
     int given = count < 0 || count >= command.count() - KEY_COUNT ? 0 : (int) count;
     keys = IntStream.rangeClosed(1, given).mapToObj(key -> command.text(KEY_COUNT + key)).toList();
-  }
-
-  static boolean isRunBy(Spec spec) {
-    return COMMANDS.contains(spec.name());
   }
 
   /** The SDK's own script makes up no error, and so needs no probes. */
@@ -97,16 +89,16 @@ final class Script implements Errand {
 
   @Override
   public void onRedirected(Runnable done) {
-    Claim last = claim;
-    claim = null;
-    if (last == null) { // it was only a probe
+    Way way = claimedOn;
+    claimedOn = null;
+    if (way == null) { // it was only a probe
       done.run();
       return;
     }
-    last.way.send(
+    way.send(
         withoutBody(),
         after -> {
-          doubt = isRedirection(after, last.way) ? null : inDoubt(last.reply);
+          doubt = isRedirection(after, way) ? null : doubt;
           done.run();
         });
   }
@@ -118,6 +110,11 @@ final class Script implements Errand {
     } else {
       taker.accept(doubt);
     }
+  }
+
+  @Override
+  public Reply unsettled() {
+    return doubt == null ? Errors.UNSETTLED : doubt;
   }
 
   /** Lets a probe do the waiting for a move, as the end of that would leave a script in doubt. */
@@ -167,7 +164,8 @@ final class Script implements Errand {
     if (mayWrite() && !redirectedAhead) {
       return inDoubt(reply);
     }
-    claim = new Claim(way, reply.copy());
+    claimedOn = way;
+    doubt = inDoubt(reply); // until the probe after it is back
     return reply;
   }
 

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,6 +77,19 @@ class LargeValuesIntegrationTest {
         .hasSize(2);
     rig.proxy.release();
     assertSame(List.of(client.read()), bulk(HUGE));
+  }
+
+  @Test
+  void aCrowdThatReadsAHugeKeyDoesNotGetALinkEach() {
+    run(client, "SET huge " + HUGE, "GET other");
+    List<RawClient> crowd = Stream.generate(() -> rig.connect(3)).limit(100).toList();
+    crowd.forEach(member -> run(member, "GET other"));
+    long connections = rig.originInfo("total_connections_received");
+
+    crowd.forEach(member -> member.send("STRLEN", "huge"));
+
+    assertThat(crowd).allMatch(member -> member.read().equals(integer(HUGE.length())));
+    assertThat(rig.originInfo("total_connections_received") - connections).isLessThan(40);
   }
 
   @ParameterizedTest

@@ -9,12 +9,6 @@ final class Arguments {
 
   private Arguments() {}
 
-  static void require(boolean valid, String problem) {
-    if (!valid) {
-      throw new IllegalArgumentException(problem);
-    }
-  }
-
   static long millis(Duration duration, String name) {
     if (duration.compareTo(Duration.ofMillis(1)) < 0 || duration.compareTo(LONGEST) > 0) {
       throw new IllegalArgumentException(name + " must be from 1 ms to 100 years, not " + duration);

@@ -1,5 +1,7 @@
 package dev.heatsink.client;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Map;
@@ -112,7 +114,7 @@ public interface Cache<V> {
      * read. The default, zero, makes every read exact, for one round trip.
      */
     public Builder<V> maxStaleness(Duration bound) {
-      Arguments.require(!bound.isNegative(), "maxStaleness must not be negative");
+      require(!bound.isNegative(), "maxStaleness must not be negative");
       maxStaleness = bound;
       return this;
     }

@@ -1,5 +1,7 @@
 package dev.heatsink.client;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import io.lettuce.core.SslOptions;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.nio.file.Path;
@@ -124,7 +126,7 @@ public interface Heatsink extends AutoCloseable {
      * counts once more for each 4 kB that it sends, which bounds their memory.
      */
     public Builder maxPending(int calls) {
-      Arguments.require(calls > 0, "maxPending must be positive");
+      require(calls > 0, "maxPending must be positive");
       maxPending = calls;
       return this;
     }
@@ -134,7 +136,7 @@ public interface Heatsink extends AutoCloseable {
      * staleness} keep in this process; 32 MB by default. Decoded immutable values come on top.
      */
     public Builder nearCacheBytes(long bytes) {
-      Arguments.require(bytes >= 0, "nearCacheBytes must not be negative");
+      require(bytes >= 0, "nearCacheBytes must not be negative");
       nearCacheBytes = bytes;
       return this;
     }
@@ -182,7 +184,7 @@ public interface Heatsink extends AutoCloseable {
     }
 
     private Builder tls(SslOptions.Builder options) {
-      Arguments.require(seeds.tls(), "TLS needs a URI that begins with heatsinks://");
+      require(seeds.tls(), "TLS needs a URI that begins with heatsinks://");
       certificates = options.build();
       return this;
     }

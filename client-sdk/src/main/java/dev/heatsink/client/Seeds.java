@@ -1,5 +1,6 @@
 package dev.heatsink.client;
 
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heatsink.core.link.Address;
@@ -26,7 +27,7 @@ record Seeds(List<Address> addresses, boolean tls, List<String> credentials, int
 
   static Seeds parse(String uri) {
     Matcher parts = URI.matcher(uri);
-    Arguments.require(parts.matches(), FORM);
+    require(parts.matches(), FORM);
     String user = Objects.requireNonNullElse(parts.group(2), "");
     return new Seeds(
         Arrays.stream(parts.group(4).split(",", -1)).map(Seeds::address).distinct().toList(),
@@ -41,9 +42,9 @@ record Seeds(List<Address> addresses, boolean tls, List<String> credentials, int
 
   private static Address address(String text) {
     Matcher parts = HOST.matcher(text);
-    Arguments.require(parts.matches(), FORM);
+    require(parts.matches(), FORM);
     int port = parts.group(3) == null ? DEFAULT_PORT : Integer.parseInt(parts.group(3));
-    Arguments.require(port > 0 && port <= 65_535, "a port must be from 1 to 65535");
+    require(port > 0 && port <= 65_535, "a port must be from 1 to 65535");
     return new Address(Objects.requireNonNullElse(parts.group(1), parts.group(2)), port);
   }
 

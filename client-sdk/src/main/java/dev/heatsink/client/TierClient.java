@@ -1,5 +1,7 @@
 package dev.heatsink.client;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.core.resp.Resp;
 import java.time.Duration;
 import java.util.Objects;
@@ -93,7 +95,7 @@ final class TierClient implements Heatsink {
 
   @Override
   public RateLimiter rateLimiter(String key, long limit, Duration window) {
-    Arguments.require(limit > 0, "the limit must be positive");
+    require(limit > 0, "the limit must be positive");
     long millis = Arguments.millis(window, "window");
     return new TierRateLimiter(numbers, spent, Wire.of(key), limit, millis);
   }

@@ -1,5 +1,7 @@
 package dev.heatsink.client;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.core.resp.Reply;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +73,7 @@ record TierLeaderboard(Numbers numbers, String key) implements Leaderboard {
   }
 
   private Op<Reply, List<Entry>> readTop(int count) {
-    Arguments.require(count > 0, "the count must be positive");
+    require(count > 0, "the count must be positive");
     String last = Integer.toString(count - 1);
     return numbers.read(TierLeaderboard::entries, "ZREVRANGE", key, "0", last, "WITHSCORES");
   }

@@ -1,5 +1,6 @@
 package dev.heatsink.client;
 
+import static dev.heatsink.core.link.Checks.require;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,7 +15,7 @@ final class Wire {
     for (int i = 0; i < text.length(); i++) {
       if (text.charAt(i) > 0x7f) {
         // Half a surrogate pair would become '?', and two keys would share a value.
-        Arguments.require(UTF_8.newEncoder().canEncode(text), "a name must be valid Unicode");
+        require(UTF_8.newEncoder().canEncode(text), "a name must be valid Unicode");
         return of(text.getBytes(UTF_8));
       }
     }

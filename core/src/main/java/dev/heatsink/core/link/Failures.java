@@ -21,7 +21,7 @@ public final class Failures {
   }
 
   /** Returns the message of the root cause, the only one that says what happened. */
-  static String describe(Throwable failure) {
+  public static String describe(Throwable failure) {
     Throwable root = failure;
     while (root.getCause() != null) {
       root = root.getCause();

@@ -1,5 +1,6 @@
 package dev.heatsink.core.link;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Supplier;
@@ -19,8 +20,10 @@ public final class Futures {
     return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
   }
 
-  /** Returns why a future failed: the message of the cause, without its wrappers. */
-  public static String reasonOf(Throwable failure) {
-    return Failures.describe(failure);
+  /** Gives the results in order once all are there. */
+  public static <T> CompletableFuture<List<T>> all(Stream<CompletableFuture<T>> steps) {
+    List<CompletableFuture<T>> started = steps.toList();
+    return allOf(started.stream())
+        .thenApply(done -> started.stream().map(CompletableFuture::join).toList());
   }
 }

@@ -110,8 +110,7 @@ public final class Link {
   /** Sends a huge frame that will not change, without copying it at once. */
   public void sendInSlices(ByteBuf frame, Receiver receiver) {
     enqueue(receiver);
-    flush();
-    Slices.write(frame, wire);
+    outbox.add(frame);
   }
 
   /** Sends a command of the node's own. The future fails with a {@link LinkException}. */
@@ -299,7 +298,7 @@ public final class Link {
       sent = enqueued;
       silence.expectReply();
       while (!outbox.isEmpty()) {
-        wire.write(outbox.take(unanswered, loop.counters(), server), wire.voidPromise());
+        Slices.write(outbox.take(unanswered, loop.counters(), server), wire);
       }
       wire.flush();
     }

@@ -33,6 +33,12 @@ final class Outbox {
     return current != null && current.writerIndex() < CHUNK_BYTES ? current : nextChunk();
   }
 
+  /** Takes over a command as a chunk of its own. */
+  void add(ByteBuf frame) {
+    endChunk();
+    chunks.add(frame);
+  }
+
   void leaveGap(long position, Draft draft) {
     ByteBuf chunk = bytes();
     gaps.add(new Gap(chunk, chunk.writerIndex(), position, draft));

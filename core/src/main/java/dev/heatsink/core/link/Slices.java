@@ -24,14 +24,18 @@ final class Slices implements ChunkedInput<ByteBuf> {
     this.writer = writer;
   }
 
-  /** Writes a frame that will not change. Whatever is written next waits behind it. */
+  /** Writes bytes, in slices if Netty would copy many at once. The next wait behind them. */
   static void write(ByteBuf frame, ChannelHandlerContext wire) {
+    if (frame.isDirect() || frame.readableBytes() <= SLICE_BYTES) {
+      wire.write(frame, wire.voidPromise());
+      return;
+    }
     ChunkedWriteHandler writer = wire.pipeline().get(ChunkedWriteHandler.class);
     if (writer == null) {
       writer = new ChunkedWriteHandler();
       wire.pipeline().addBefore(wire.name(), null, writer);
     }
-    wire.writeAndFlush(new Slices(frame, wire, writer));
+    wire.write(new Slices(frame, wire, writer));
   }
 
   @Override
@@ -73,5 +77,7 @@ final class Slices implements ChunkedInput<ByteBuf> {
   }
 
   @Override
-  public void close() {} // the frame is a view of an array, which needs no release
+  public void close() {
+    frame.release();
+  }
 }

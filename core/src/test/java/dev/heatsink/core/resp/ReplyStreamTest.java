@@ -37,7 +37,7 @@ class ReplyStreamTest {
 
   @Test
   void aLargeReplyIsRefusedOnlyWhileOthersTakeTheRoom() {
-    ReplyStream.Room room = new ReplyStream.Room(new AtomicLong(), 3 << 20);
+    ReplyStream.Room room = new ReplyStream.Room(new AtomicLong(), 6 << 20);
     ReplyStream first = new ReplyStream(Integer.MAX_VALUE, room);
     ReplyStream second = new ReplyStream(Integer.MAX_VALUE, room);
     String unfinished = "+" + "x".repeat(2 << 20);
