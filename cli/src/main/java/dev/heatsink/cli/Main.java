@@ -1,6 +1,7 @@
 package dev.heatsink.cli;
 
 import dev.heatsink.node.StartException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -10,26 +11,27 @@ import picocli.CommandLine.ScopeType;
 @Command(
     name = "heatsink",
     description = "A cache tier in front of Redis that takes the heat of hot keys.",
-    versionProvider = Version.class,
-    subcommands = {
-      NodeCommand.class,
-      StatusCommand.class,
-      TopCommand.class,
-      ExplainCommand.class,
-      DrainCommand.class,
-      RolloutCommand.class,
-      PinCommand.class,
-      PinCommand.Unpin.class,
-      SaltCommand.class,
-      FoldCommand.class,
-      RulesCommand.class,
-      RuleCommand.class,
-      MoveCommand.class,
-      AnalyzeCommand.class,
-      DoctorCommand.class,
-      DemoCommand.class
-    })
+    versionProvider = Version.class)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          NodeCommand.class,
+          StatusCommand.class,
+          TopCommand.class,
+          ExplainCommand.class,
+          DrainCommand.class,
+          RolloutCommand.class,
+          PinCommand.class,
+          PinCommand.Unpin.class,
+          SaltCommand.class,
+          FoldCommand.class,
+          RulesCommand.class,
+          RuleCommand.class,
+          MoveCommand.class,
+          AnalyzeCommand.class,
+          DoctorCommand.class,
+          DemoCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -43,12 +45,22 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+    System.exit(commandLine(arguments.length == 0 ? "" : arguments[0]).execute(arguments));
   }
 
   static CommandLine commandLine() {
-    return new CommandLine(new Main())
-        .setExpandAtFiles(false)
+    return commandLine("");
+  }
+
+  /** Loads only the command that is named, if one is: all take a tenth of a second. */
+  private static CommandLine commandLine(String name) {
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> type.getAnnotation(Command.class).name().equals(name))
+            .toList();
+    CommandLine root = new CommandLine(new Main());
+    (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
+    return root.setExpandAtFiles(false)
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler(new Misuse())
         .setDefaultValueProvider(new Variables(System.getenv()))
