@@ -217,9 +217,13 @@ public final class Connection {
   /** Closes at once, dropping what the client has not read. */
   public void abort(String reason) {
     if (!dropped) {
-      LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
+      logClosing(reason);
     }
     drop();
+  }
+
+  public void logClosing(String reason) {
+    LOG.warn("Closing the connection from {}: {}", channel.remoteAddress(), reason);
   }
 
   /** Closes at once, after a failure that may have left the handler in any state. */

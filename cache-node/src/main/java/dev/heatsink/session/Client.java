@@ -26,6 +26,11 @@ interface Client {
     answered(start, spec, reply.size());
   }
 
+  /** Returns whether it has left so much unread that further replies are better not kept. */
+  default boolean isFarBehind() {
+    return false;
+  }
+
   /** Returns whether a reply's pieces can go straight to its socket. */
   default boolean takesPieces() {
     return false;

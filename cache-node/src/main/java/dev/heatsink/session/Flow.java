@@ -41,6 +41,11 @@ final class Flow {
     }
   }
 
+  /** Returns whether the replies have been much larger than the window was made for. */
+  boolean isFarBehind() {
+    return connection.isBackedUp() && connection.unreadBytes() > 2L * REPLY_BYTES_IN_FLIGHT;
+  }
+
   void hold(long bytes) {
     if (connection.hold(bytes) > MOST_BUFFERED_BYTES) {
       connection.abort(
@@ -56,7 +61,7 @@ final class Flow {
   String inputProblem() {
     memory.releaseClosed();
     return connection.inbox().size() > MOST_BUFFERED_BYTES
-        ? "more than " + MOST_BUFFERED_BYTES + " bytes of requests are waiting on this connection"
+        ? "a request, with those ahead of it, has more than " + MOST_BUFFERED_BYTES + " bytes"
         : "";
   }
 

@@ -150,10 +150,10 @@ final class OwnLane implements Relay, Watcher {
     return over;
   }
 
-  /** Stops a tunnel's bytes while its client does not read, so that the origin's limits apply. */
+  /** Stops the link's bytes while its client does not read, so that the origin's limits apply. */
   void setClientBackedUp(boolean backedUp) {
+    link.setReading(!backedUp || (!tunnel && link.isIdle()));
     if (tunnel) {
-      link.setReading(!backedUp);
       long unsent = link.unsentBytes(); // they have left the inbox, but are still the client's
       client.hold(unsent - charged);
       charged = unsent;
@@ -256,6 +256,7 @@ final class OwnLane implements Relay, Watcher {
     boolean clean = !kept && !tunnel && !outputEnded && !transaction.isOpen();
     if (!over && clean && login.isAdmitted() && link.isIdle()) {
       over = true;
+      link.setReading(true);
       origin.giveBack(lease, login.identity());
     }
   }

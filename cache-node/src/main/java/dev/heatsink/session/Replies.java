@@ -20,6 +20,9 @@ import java.util.Objects;
  *
  * <p>If a copy turns out to be outdated at its place, that read and all behind it are submitted
  * again. No write is among them, as the sequencer holds writes back.
+ *
+ * <p>The link cannot wait for a client that is far behind with reading. If only reads are in
+ * flight, their replies are dropped, and they are submitted again once it has caught up.
  */
 final class Replies implements Caller, Relay, Watcher {
   private final Loop loop;
@@ -28,6 +31,7 @@ final class Replies implements Caller, Relay, Watcher {
   private final Slots slots;
   private final Patience patience;
   private long abandonedThrough;
+  private long lastWrite = -1;
   private boolean watching;
   private boolean amidReply;
   private boolean worthResuming;
@@ -43,6 +47,11 @@ final class Replies implements Caller, Relay, Watcher {
   /** Returns the last position whose reply, if it was for this client, is no longer wanted. */
   long abandonedThrough() {
     return abandonedThrough;
+  }
+
+  /** Notes the start of a request that must never be sent again. */
+  void noteWrite(long start) {
+    lastWrite = start;
   }
 
   /** Sees to it that the slots are looked at when the link moves on. */
@@ -176,6 +185,12 @@ final class Replies implements Caller, Relay, Watcher {
     slots.removeFirst();
     worthResuming = true;
     client.answered(slot.start, slot.spec, replyBytes);
+    if (client.isFarBehind()
+        && !slots.isEmpty()
+        && slots.first().start > lastWrite
+        && link.isOpen()) {
+      rewind();
+    }
   }
 
   private void sendAgain(Copy outdated) {

@@ -73,7 +73,11 @@ final class Sequencer {
     if (route == Route.COPYABLE && command.count() > 1) {
       read(command, spec, start);
     } else if (route == Route.WRITE || route == Route.WRITE_ANY) {
-      return write(command, spec, start);
+      boolean taken = write(command, spec, start);
+      if (taken) {
+        replies.noteWrite(start);
+      }
+      return taken;
     } else if (route != Route.GATHER || patience.isDirect(start) || !gather(command, spec, start)) {
       forward(command, spec, start);
       spec.forEachKey(command, noteRead);

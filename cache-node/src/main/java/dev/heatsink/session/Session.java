@@ -90,6 +90,7 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
     if (problem.isEmpty()) {
       resume();
     } else if (inFlight() == 0 && !connection.isBackedUp()) {
+      connection.logClosing(problem); // a client that is still sending may never see the error
       refuse("ERR Heatsink: " + problem);
     } else {
       connection.abort(problem);
@@ -242,6 +243,11 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
   @Override
   public ByteBuf out() {
     return connection.out();
+  }
+
+  @Override
+  public boolean isFarBehind() {
+    return flow.isFarBehind();
   }
 
   @Override

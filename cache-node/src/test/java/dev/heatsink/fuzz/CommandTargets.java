@@ -61,7 +61,7 @@ final class CommandTargets {
     Inbox inbox = new Inbox();
     try {
       for (ByteBuf piece : pieces) {
-        inbox.append(piece);
+        inbox.append(piece.duplicate());
         int size;
         while ((size = parser.parse(inbox, inbox.start())) != CommandParser.INCOMPLETE) {
           commands.add(wordsOf(parser.command()));

@@ -133,7 +133,7 @@ final class ReplyTargets {
     ReplyStream stream = new ReplyStream(mostBytes);
     try {
       for (ByteBuf piece : pieces) {
-        stream.append(piece);
+        stream.append(piece.duplicate());
         for (Reply reply = stream.next(); reply != null; reply = stream.next()) {
           replies.add(reply.toString());
         }

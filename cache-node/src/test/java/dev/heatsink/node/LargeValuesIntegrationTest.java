@@ -12,6 +12,7 @@ import static dev.heatsink.testkit.RawClient.bulk;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.testkit.RawClient;
 import java.io.IOException;
 import java.time.Duration;
@@ -90,6 +91,29 @@ class LargeValuesIntegrationTest {
 
     assertThat(crowd).allMatch(member -> member.read().equals(integer(HUGE.length())));
     assertThat(rig.originInfo("total_connections_received") - connections).isLessThan(40);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"PING", "WATCH other"})
+  void moreRepliesThanANodeWouldHoldWaitForTheirReader(String choiceOfLink) {
+    int reads = Inbox.MOST_BYTES / HUGE.length() + 3;
+    try (Front front = new Front(rig.redis.uri())) {
+      RawClient reader = front.connect();
+      rig.onOrigin("SET huge " + HUGE);
+      run(reader, "GET other", choiceOfLink);
+      long before = rig.originInfo("cmdstat_get");
+
+      reader.sendRaw(frames("GET huge").repeat(reads));
+      Wire.eventually().until(() -> rig.originInfo("cmdstat_get") > before);
+      // Behind them if they share a link, and otherwise for as long as they would take to cross.
+      Wire.keepReading(Duration.ofSeconds(2), front.connect(), "GET other");
+
+      String expected = bulk(HUGE);
+      for (int i = 0; i < reads; i++) {
+        assertSame(List.of(reader.read()), expected);
+      }
+      assertThat(call(reader, "PING")).isEqualTo(Wire.PONG);
+    }
   }
 
   @ParameterizedTest

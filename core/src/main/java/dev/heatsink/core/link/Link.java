@@ -189,8 +189,12 @@ public final class Link {
     return (backedUp ? channel.bytesBeforeWritable() : 0) + outbox.size();
   }
 
+  /** Stops or resumes reading. The time without reading does not count as the origin's silence. */
   public void setReading(boolean reading) {
-    channel.config().setAutoRead(reading);
+    if (channel.config().isAutoRead() != reading) {
+      heardAt = loop.now();
+      channel.config().setAutoRead(reading);
+    }
   }
 
   /** Sends what is enqueued and then the end of the stream, upon which the origin hangs up. */
@@ -305,13 +309,13 @@ public final class Link {
   }
 
   private long silentSince() {
-    if (relay != null) {
-      return heardAt;
-    }
-    if (answered == sent) {
+    if (answered == sent && relay == null) {
       return Silence.NOTHING_OWED;
     }
-    return answered < lastUntimed ? loop.now() : Math.max(heardAt, unanswered.time(answered + 1));
+    if (!channel.config().isAutoRead() || (answered < lastUntimed && relay == null)) {
+      return loop.now();
+    }
+    return relay == null ? Math.max(heardAt, unanswered.time(answered + 1)) : heardAt;
   }
 
   private void receive(ByteBuf bytes) {
