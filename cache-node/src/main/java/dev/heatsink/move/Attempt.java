@@ -133,11 +133,11 @@ final class Attempt {
       long version = claim(found, move, begin, target);
       try {
         desk.awaitStored(version, move.from());
-        Transfer transfer = new Transfer(desk, move, source, target, sweep);
+        Transfer transfer = new Transfer(desk, move, source, target, sweep, strays);
         if (order.action() == Action.REVERT) {
           transfer.switchOver();
         } else {
-          transfer.run(found != null).forEach(key -> strays.note(move, key));
+          transfer.run(found != null);
         }
       } finally {
         desk.change(rules -> owned(rules) ? rules.withMove(move.in(Phase.COPYING, "")) : rules);

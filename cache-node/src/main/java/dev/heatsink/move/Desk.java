@@ -13,6 +13,7 @@ import dev.heatsink.tier.Census;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -33,13 +34,21 @@ public record Desk(Loop admin, RuleKeeper keeper, SaltKeeper salts, Housekeeping
 
   /** Returns once each of an origin's copies has this version of the rules. */
   void awaitStored(long version, String origin) {
-    long deadline = System.nanoTime() + LONGEST_STORING_NANOS;
-    while (!Waiting.on(admin, () -> completedFuture(keeper.isStored(version, origin)))) {
-      RuleException.require(
-          System.nanoTime() < deadline,
-          "the rules cannot be written to origin '" + origin + "': is it down, or out of memory?");
+    RuleException.require(
+        await(() -> keeper.isStored(version, origin), LONGEST_STORING_NANOS),
+        "the rules cannot be written to origin '" + origin + "': is it down, or out of memory?");
+  }
+
+  /** Returns whether a condition, which the admin loop tests, has come true in time. */
+  boolean await(BooleanSupplier condition, long longestNanos) {
+    long deadline = System.nanoTime() + longestNanos;
+    while (!Waiting.on(admin, () -> completedFuture(condition.getAsBoolean()))) {
+      if (System.nanoTime() - deadline >= 0) {
+        return false;
+      }
       Waiting.forNanos(CHECK_NANOS);
     }
+    return true;
   }
 
   /** Returns the fields of each of an origin's copies. */

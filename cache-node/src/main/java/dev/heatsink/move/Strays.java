@@ -73,6 +73,18 @@ final class Strays {
     }
   }
 
+  /** Returns whether every primary of a move's old origin announces its writes to this node. */
+  boolean isWatching(Move move) {
+    Move flipped = keeper.rules().move(move.keys());
+    NamedOrigin old = origins.get(move.from());
+    return flipped != null
+        && flipped.from().equals(move.from())
+        && old != null
+        && old.layout().primaries().stream()
+            .map(primary -> links.get(new Post(flipped, primary)))
+            .allMatch(link -> link != null && link.isDone() && !Failures.isOver(link));
+  }
+
   void note(Move move, String key) {
     lastKeys.put(field(move), key);
     if (counts.merge(field(move), 1L, Long::sum) == 1) {
@@ -107,6 +119,7 @@ final class Strays {
     }
   }
 
+  /** Completes once the primary has answered the request to announce its writes. */
   private CompletableFuture<Link> watch(Post post, NamedOrigin old) {
     KeyMap map = keeper.map();
     Predicate<String> keys = map.keysOf(post.move);
@@ -114,19 +127,20 @@ final class Strays {
         .apply(old)
         .dial(post.primary, new Identity(old.uri().credentials(), 0, true))
         .thenApply(Handshake::link)
-        .thenApply(
+        .thenCompose(
             link -> {
               link.onPush(push -> announced(post.move, keys, link, push));
-              link.ask(
-                  Resp.command(
-                      "CLIENT",
-                      "TRACKING",
-                      "ON",
-                      "BCAST",
-                      "PREFIX",
-                      post.move.keys().commonPrefix()));
-              return link;
+              String prefix = post.move.keys().commonPrefix();
+              return link.ask(Resp.command("CLIENT", "TRACKING", "ON", "BCAST", "PREFIX", prefix))
+                  .thenApply(answer -> closedIfRefused(link, answer));
             });
+  }
+
+  private static Link closedIfRefused(Link link, Reply answer) {
+    if (answer.isError()) {
+      link.close("tracking was refused");
+    }
+    return link;
   }
 
   // The old keys go on expiring, which is announced too. A write leaves its key there.

@@ -6,7 +6,6 @@ import dev.heatsink.rules.Move;
 import dev.heatsink.rules.Move.Phase;
 import dev.heatsink.rules.RuleException;
 import dev.heatsink.rules.Rules;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -18,31 +17,35 @@ final class Transfer {
   private static final long LONGEST_CHASE_NANOS = TimeUnit.SECONDS.toNanos(60);
   private static final long REST_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  /** How long the mover watches for stray writes after the flip, until {@link Strays} does. */
-  private static final long HANDOVER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+  private static final long LONGEST_HANDOVER_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  /** Lets the nodes read of the flip and stop enrolling, so that the roster stays cleared. */
+  private static final long LINGER_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Desk desk;
   private final Move move;
   private final Site source;
   private final Site target;
   private final Sweep sweep;
+  private final Strays strays;
   private final Progress progress;
 
-  Transfer(Desk desk, Move move, Site source, Site target, Sweep sweep) {
+  Transfer(Desk desk, Move move, Site source, Site target, Sweep sweep, Strays strays) {
     this.desk = desk;
     this.move = move;
     this.source = source;
     this.target = target;
     this.sweep = sweep;
+    this.strays = strays;
     progress = sweep.progress();
   }
 
   /**
-   * Returns the keys that were written straight to the old origin around the flip.
+   * Copies and flips, and counts the writes that go straight to the old origin around the flip.
    *
    * @param used whether the target may have keys from earlier
    */
-  List<String> run(boolean used) {
+  void run(boolean used) {
     Roster roster = callRoll();
     Mirror mirror = new Mirror(source, target, sweep);
     mirror.copyAll();
@@ -64,7 +67,7 @@ final class Transfer {
     target.requireSameLayout();
     long flipped = flip();
     progress.pauseMillis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fencedAt);
-    return afterFlip(flipped, mirror);
+    afterFlip(flipped, mirror);
   }
 
   /** Flips without copying anything. */
@@ -76,7 +79,9 @@ final class Transfer {
     Roster roster = callRoll();
     chase(() -> {}, roster);
     fence(roster);
-    spread(flip());
+    long flipped = flip();
+    handOver();
+    spread(flipped);
   }
 
   /** Returns whether an origin has kept its data since the keys were last copied. */
@@ -139,21 +144,30 @@ final class Transfer {
   }
 
   // The move has happened, whatever fails from here on.
-  private List<String> afterFlip(long version, Mirror mirror) {
+  private void afterFlip(long version, Mirror mirror) {
     try {
+      handOver();
+      mirror.strayWrites().forEach(key -> strays.note(move, key));
       spread(version);
-      return mirror.strayWrites();
     } catch (RuleException failure) {
       progress.notes.add("After the flip, " + failure.getMessage() + ".");
-      return List.of();
+    }
+  }
+
+  /** Waits until {@link Strays} watches. Before that, only the mover can see a stray write. */
+  private void handOver() {
+    progress.begin("moved");
+    if (!desk.await(() -> strays.isWatching(move), LONGEST_HANDOVER_NANOS)) {
+      progress.notes.add(
+          "This node cannot watch '%s' yet, so writes that go straight there may be missed. Make sure that no client writes there before you --finish."
+              .formatted(move.from()));
     }
   }
 
   private void spread(long version) {
-    progress.begin("moved");
     desk.awaitStored(version, move.to());
     desk.awaitStored(version, move.from());
-    Waiting.forNanos(HANDOVER_NANOS);
+    Waiting.forNanos(LINGER_NANOS);
     Roster.clear(desk, move);
   }
 
