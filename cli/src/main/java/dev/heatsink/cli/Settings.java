@@ -1,5 +1,7 @@
 package dev.heatsink.cli;
 
+import static java.util.Comparator.comparingInt;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
 import dev.heatsink.cli.Setting.Mistake;
@@ -9,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -55,6 +58,8 @@ final class Settings {
         .filter(value -> isConfig(value.setting()))
         .findFirst()
         .ifPresent(file -> addBeneath(values, SettingsFile.read(file.text(), inFile), settings));
+    // The blame for a mistake must not depend on which source gave which value.
+    values.sort(comparingInt(value -> settings.indexOf(value.setting())));
     return values;
   }
 
@@ -108,10 +113,10 @@ final class Settings {
         throw refusal;
       }
       String problem = String.valueOf(refusal.getMessage());
-      Value culprit = culprit(values, problem, build);
-      String option = culprit.setting().option().longestName();
+      List<Value> culprits = culprits(values, some -> causes(some, problem, build));
+      String option = culprits.get(0).setting().option().longestName();
       throw new Mistake(
-          culprit.place(),
+          culprits.stream().map(Value::place).collect(joining(" and ")),
           problem
               .replaceFirst(
                   "^(Invalid value for option '" + option + "'[^:]*|" + option + "): ", "")
@@ -119,13 +124,38 @@ final class Settings {
     }
   }
 
-  /** Bisects for the value that brings a problem about, so that no check has to know places. */
-  private static Value culprit(List<Value> values, String problem, Function<List<Value>, ?> build) {
+  /**
+   * Finds the values that bring a problem about by trial, so that no check has to know places.
+   * Files need each other, as a certificate does its key, so leaving one out proves nothing.
+   */
+  private static List<Value> culprits(List<Value> values, Predicate<List<Value>> causes) {
+    List<Value> plain = values.stream().filter(value -> !value.setting().isPath()).toList();
+    if (!plain.isEmpty() && causes.test(plain)) {
+      return List.of(bisect(plain, causes));
+    }
+    List<Value> files =
+        values.stream()
+            .filter(value -> value.setting().isPath() && !causes.test(respelling(value, values)))
+            .toList();
+    return files.isEmpty() ? List.of(bisect(values, causes)) : files;
+  }
+
+  /**
+   * Gives one file another name, which changes only a complaint about that file. PEM that stands in
+   * place of a name is never quoted, so it loses the dashes by which it is known.
+   */
+  private static List<Value> respelling(Value file, List<Value> values) {
+    String name = (file.text().startsWith("/") ? "/." : "./") + file.text().replace("-----", "");
+    Value respelled = file.setting().value(name, file.place());
+    return values.stream().map(value -> value.equals(file) ? respelled : value).toList();
+  }
+
+  private static Value bisect(List<Value> values, Predicate<List<Value>> causes) {
     int without = 0;
     int with = values.size();
     while (with - without > 1) {
       int middle = (without + with) / 2;
-      if (causes(values.subList(0, middle), problem, build)) {
+      if (causes.test(values.subList(0, middle))) {
         with = middle;
       } else {
         without = middle;
