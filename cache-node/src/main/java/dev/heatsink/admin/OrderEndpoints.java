@@ -25,17 +25,17 @@ final class OrderEndpoints {
   private void salt(Exchange exchange) {
     String asked = exchange.parameter("ways", "0");
     int ways = asked.matches("\\d{1,4}") ? Integer.parseInt(asked) : -1;
-    exchange.report(
+    exchange.reportPatiently(
         "The key cannot be salted",
-        node.saltKeeper()
+        () -> node.saltKeeper()
             .salt(exchange.parameter("key", ""), ways)
             .thenApply(salt -> new JsonObject().put("ways", salt.ways())));
   }
 
   private void fold(Exchange exchange) {
-    exchange.report(
+    exchange.reportPatiently(
         "The key cannot be folded",
-        node.saltKeeper()
+        () -> node.saltKeeper()
             .fold(exchange.parameter("key", ""))
             .thenApply(was -> new JsonObject().put("wasSalted", was)));
   }

@@ -60,9 +60,9 @@ final class SteeringEndpoints {
             Mode.parse(required(exchange, "mode")),
             required(exchange, "by"),
             exchange.parameter("for", "").equals("forever") ? null : life(exchange, ROLLOUT_LIFE));
-    exchange.report(
+    exchange.reportPatiently(
         "The mode was not confirmed",
-        helm.give(order, here).thenApply(given -> describe(new Rollout(order, here))));
+        () -> helm.give(order, here).thenApply(given -> describe(new Rollout(order, here))));
   }
 
   private void pin(Exchange exchange, boolean pinned) {
@@ -73,16 +73,16 @@ final class SteeringEndpoints {
     }
     Order order = Order.pin(key, pinned, required(exchange, "by"), life(exchange, PIN_LIFE));
     Mode mode = helm.course().modeOf(Key.of(key.getBytes(ISO_8859_1)));
-    exchange.report(
+    exchange.reportPatiently(
         "The override was not confirmed",
-        helm.give(order, false)
+        () -> helm.give(order, false)
             .thenApply(given -> describePin(order).put("mode", mode.toString())));
   }
 
   private void clear(Exchange exchange, Subject subject, boolean here) {
-    exchange.report(
+    exchange.reportPatiently(
         "The override was not cleared",
-        helm.clear(subject, here)
+        () -> helm.clear(subject, here)
             .thenApply(cleared -> new JsonObject().put("cleared", KeyText.of(subject.name()))));
   }
 
