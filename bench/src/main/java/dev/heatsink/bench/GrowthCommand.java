@@ -158,6 +158,7 @@ final class GrowthCommand implements Runnable {
     return seconds;
   }
 
+  @SuppressWarnings("ReturnValueIgnored") // of the run that warms up
   private void measure(String name, int size, IntToDoubleFunction seconds) {
     System.err.println("Measuring " + name);
     seconds.applyAsDouble(size); // warms up
