@@ -27,17 +27,19 @@ final class OrderEndpoints {
     int ways = asked.matches("\\d{1,4}") ? Integer.parseInt(asked) : -1;
     exchange.reportPatiently(
         "The key cannot be salted",
-        () -> node.saltKeeper()
-            .salt(exchange.parameter("key", ""), ways)
-            .thenApply(salt -> new JsonObject().put("ways", salt.ways())));
+        () ->
+            node.saltKeeper()
+                .salt(exchange.parameter("key", ""), ways)
+                .thenApply(salt -> new JsonObject().put("ways", salt.ways())));
   }
 
   private void fold(Exchange exchange) {
     exchange.reportPatiently(
         "The key cannot be folded",
-        () -> node.saltKeeper()
-            .fold(exchange.parameter("key", ""))
-            .thenApply(was -> new JsonObject().put("wasSalted", was)));
+        () ->
+            node.saltKeeper()
+                .fold(exchange.parameter("key", ""))
+                .thenApply(was -> new JsonObject().put("wasSalted", was)));
   }
 
   private void drain(Exchange exchange) {

@@ -75,15 +75,17 @@ final class SteeringEndpoints {
     Mode mode = helm.course().modeOf(Key.of(key.getBytes(ISO_8859_1)));
     exchange.reportPatiently(
         "The override was not confirmed",
-        () -> helm.give(order, false)
-            .thenApply(given -> describePin(order).put("mode", mode.toString())));
+        () ->
+            helm.give(order, false)
+                .thenApply(given -> describePin(order).put("mode", mode.toString())));
   }
 
   private void clear(Exchange exchange, Subject subject, boolean here) {
     exchange.reportPatiently(
         "The override was not cleared",
-        () -> helm.clear(subject, here)
-            .thenApply(cleared -> new JsonObject().put("cleared", KeyText.of(subject.name()))));
+        () ->
+            helm.clear(subject, here)
+                .thenApply(cleared -> new JsonObject().put("cleared", KeyText.of(subject.name()))));
   }
 
   private static Consumer<Exchange> checked(Consumer<Exchange> handler) {
