@@ -2,7 +2,6 @@ package dev.heatsink.admin;
 
 import dev.heatsink.core.link.Dialer;
 import dev.heatsink.core.link.Failures;
-import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.LinkException;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
@@ -42,7 +41,7 @@ record Exchange(HttpServerRequest request) {
   void report(String failed, CompletableFuture<?> work) {
     Future.fromCompletionStage(work, Vertx.currentContext())
         .onSuccess(result -> json(200, result))
-        .onFailure(failure -> text(409, failed + ": " + Futures.reasonOf(failure)));
+        .onFailure(failure -> text(409, failed + ": " + Failures.describe(failure)));
   }
 
   /**
