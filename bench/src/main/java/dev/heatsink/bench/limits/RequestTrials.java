@@ -28,7 +28,8 @@ final class RequestTrials {
     String start = "*3\r\n$3\r\nSET\r\n$1\r\nk\r\n$" + 2 * most + "\r\n";
     RawClient client = lab.connect();
     client.sendRaw(start + "x".repeat(most + 1 - start.length()));
-    expectStart(client.read(), "-ERR Heatsink: more than " + most + " bytes");
+    expectStart(
+        client.read(), "-ERR Heatsink: a request, with those ahead of it, has more than " + most);
 
     // Each leaves one byte behind a large command, which must not keep that command's memory.
     String lingering = frame("ECHO", "x".repeat(most / 2), "one too many") + "*";
