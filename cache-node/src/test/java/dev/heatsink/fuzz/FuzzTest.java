@@ -68,6 +68,8 @@ class FuzzTest {
     words.add("--instrumentation_includes=dev.heatsink.**");
     words.add("--custom_hook_includes=dev.heatsink.**");
     words.addAll(List.of("-max_len=2048", "-timeout=20"));
+    // The heap is the limit. Linux counts this JVM's peak as the child's, whatever the child takes.
+    words.add("-rss_limit_mb=0");
     words.addAll(
         SECONDS > 0
             ? List.of("-max_total_time=" + SECONDS)
