@@ -59,7 +59,8 @@ public final class Main {
             .filter(type -> type.getAnnotation(Command.class).name().equals(name))
             .toList();
     CommandLine root = new CommandLine(new Main());
-    (named.isEmpty() ? COMMANDS : named).forEach(root::addSubcommand);
+    // Only a command line of its own applies a command's model transformer.
+    (named.isEmpty() ? COMMANDS : named).forEach(type -> root.addSubcommand(new CommandLine(type)));
     return root.setExpandAtFiles(false)
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler(new Misuse())
