@@ -1,8 +1,6 @@
 package dev.heatsink.core.link;
 
-import dev.heatsink.core.resp.Inbox;
 import dev.heatsink.core.resp.Reply;
-import dev.heatsink.core.resp.ReplyStream;
 import dev.heatsink.core.resp.Resp;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
@@ -36,9 +34,6 @@ public final class Link {
 
   private static final byte[] BARRIER = Resp.command("PING");
 
-  /** What a server at its maxclients says before it hangs up. It answers no command. */
-  private static final String FULL = "ERR max number of clients";
-
   private final Loop loop;
   private final Channel channel;
   private final Silence silence;
@@ -47,24 +42,19 @@ public final class Link {
   private final Runnable flush = this::flush;
   private final Unanswered unanswered = new Unanswered();
   private final Outbox outbox;
-  private final ReplyStream replies = new ReplyStream(Inbox.MOST_BYTES);
+  private final Incoming incoming = new Incoming(this, unanswered);
   private final List<Runnable> closeListeners = new ArrayList<>();
   private final Watchers watchers = new Watchers();
   private final Consumer<Watcher> reportProgress = this::reportProgress;
-  private Consumer<Reply> pushListener = push -> {};
   private @Nullable Tunnel tunnel;
-  private @Nullable Relay relay;
 
   private Counters.Server server = new Counters.Server();
   private long enqueued;
   private long sent;
-  private long answered;
   private long wanted;
   private long lastBarrier;
   private long lastUntimed;
-  private long confirmedAt;
   private long heardAt;
-  private long roundTripNanos;
   private boolean flushScheduled;
   private boolean open = true;
   private boolean lost;
@@ -95,7 +85,7 @@ public final class Link {
 
   /** Takes the next position, and returns the buffer to write exactly one command to. */
   public ByteBuf enqueue(Receiver receiver) {
-    unanswered.add(answered, ++enqueued, receiver, loop.now());
+    unanswered.add(answered(), ++enqueued, receiver, loop.now());
     loop.counters().originCommands++;
     server.commands++;
     return out();
@@ -133,7 +123,7 @@ public final class Link {
 
   /** Gives the next position to a draft and returns it. */
   public long reserve(Draft draft) {
-    unanswered.add(answered, ++enqueued, draft, loop.now());
+    unanswered.add(answered(), ++enqueued, draft, loop.now());
     outbox.leaveGap(enqueued, draft);
     scheduleFlush();
     return enqueued;
@@ -161,7 +151,7 @@ public final class Link {
   }
 
   public void onPush(Consumer<Reply> listener) {
-    pushListener = listener;
+    incoming.onPush(listener);
   }
 
   public void onClose(Runnable listener) {
@@ -214,12 +204,12 @@ public final class Link {
   }
 
   public long answered() {
-    return answered;
+    return incoming.answered();
   }
 
   /** Returns a time before the last answered command was sent. */
   public long confirmedAt() {
-    return confirmedAt;
+    return incoming.confirmedAt();
   }
 
   /** Returns when the origin last sent anything. */
@@ -233,12 +223,12 @@ public final class Link {
 
   /** Returns how long the last answered command took. */
   public long roundTripNanos() {
-    return roundTripNanos;
+    return incoming.roundTripNanos();
   }
 
   /** Returns whether every command has its whole reply. */
   public boolean isIdle() {
-    return answered == enqueued && relay == null;
+    return answered() == enqueued && !incoming.isAmidReply();
   }
 
   public boolean isOpen() {
@@ -272,7 +262,7 @@ public final class Link {
     return LinkException.lost(closeReason).reply();
   }
 
-  private void lose(String reason) {
+  void lose(String reason) {
     if (open) {
       lost = !outputEnded;
       loop.counters().linksLost++;
@@ -291,7 +281,7 @@ public final class Link {
   }
 
   private void flush() {
-    if (open && wanted > enqueued && answered >= lastBarrier) {
+    if (open && wanted > enqueued && answered() >= lastBarrier) {
       lastBarrier = send(BARRIER, Receiver.NOBODY);
       loop.counters().barriers++;
     }
@@ -309,61 +299,14 @@ public final class Link {
   }
 
   private long silentSince() {
-    if (answered == sent && relay == null) {
+    boolean amidReply = incoming.isAmidReply();
+    if (answered() == sent && !amidReply) {
       return Silence.NOTHING_OWED;
     }
-    if (!channel.config().isAutoRead() || (answered < lastUntimed && relay == null)) {
+    if (!channel.config().isAutoRead() || (answered() < lastUntimed && !amidReply)) {
       return loop.now();
     }
-    return relay == null ? Math.max(heardAt, unanswered.time(answered + 1)) : heardAt;
-  }
-
-  private void receive(ByteBuf bytes) {
-    while (open && bytes.isReadable()) {
-      if (relay != null) {
-        passOn(relay, replies.nextPiece(bytes));
-        continue;
-      }
-      replies.append(bytes);
-      for (Reply reply = replies.next(); open && reply != null; reply = replies.next()) {
-        deliver(reply);
-      }
-      if (open
-          && answered < sent
-          && replies.awaitsLargeString()
-          && unanswered.receiver(answered + 1) instanceof Relay willing
-          && willing.takesPieces()) {
-        relay = willing;
-        countReply(answered + 1);
-        passOn(willing, replies.firstPiece());
-      }
-    }
-  }
-
-  private void passOn(Relay taker, ByteBuf piece) {
-    relay = replies.owesPieces() ? taker : null;
-    taker.onPiece(answered, piece, replies.largeStringSize(), relay == null);
-  }
-
-  private void deliver(Reply frame) {
-    if (frame.type() == '>') {
-      pushListener.accept(frame);
-    } else if (answered == sent || (answered == 0 && frame.isError(FULL))) {
-      lose(frame.isError() ? frame.text() : "a reply to no command");
-    } else {
-      long position = answered + 1;
-      Receiver receiver = unanswered.receiver(position);
-      countReply(position);
-      receiver.onReply(position, frame);
-    }
-  }
-
-  private void countReply(long position) {
-    if (unanswered.countReply(position)) {
-      answered = position;
-      confirmedAt = unanswered.time(position);
-      roundTripNanos = heardAt - confirmedAt;
-    }
+    return amidReply ? heardAt : Math.max(heardAt, unanswered.time(answered() + 1));
   }
 
   private void reportProgress(Watcher watcher) {
@@ -387,7 +330,7 @@ public final class Link {
         if (tunnel != null) {
           tunnel.onBytes(bytes);
         } else {
-          receive(bytes);
+          incoming.receive(bytes);
         }
       } finally {
         bytes.release();
@@ -415,7 +358,7 @@ public final class Link {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
       lose("it closed the connection");
-      replies.close();
+      incoming.close();
       context.fireChannelInactive();
     }
 
