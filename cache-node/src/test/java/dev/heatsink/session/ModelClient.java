@@ -14,6 +14,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** A connection without a socket, which records when each request arrived and what it got. */
 final class ModelClient implements Client {
@@ -38,12 +39,15 @@ final class ModelClient implements Client {
   private final Loop loop;
   private final ModelOrigin origin;
   private final Sequencer sequencer;
+  private final BooleanSupplier fallsBehind;
   private final ByteBuf out = Unpooled.buffer();
   private int cursor;
 
-  ModelClient(Loop loop, SharedLink link, Warmth warmth, ModelOrigin origin) {
+  ModelClient(
+      Loop loop, SharedLink link, Warmth warmth, ModelOrigin origin, BooleanSupplier fallsBehind) {
     this.loop = loop;
     this.origin = origin;
+    this.fallsBehind = fallsBehind;
     sequencer = new Sequencer(loop, link, warmth, this);
   }
 
@@ -91,6 +95,11 @@ final class ModelClient implements Client {
   @Override
   public boolean speaksResp3() {
     return true;
+  }
+
+  @Override
+  public boolean isFarBehind() {
+    return fallsBehind.getAsBoolean();
   }
 
   @Override

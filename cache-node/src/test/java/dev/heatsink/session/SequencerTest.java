@@ -19,14 +19,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
  * Several connections pipeline reads and writes of a few counters while others write straight to
- * the origin. A seed decides when each command runs and each reply arrives, so every race between
- * them comes up, and the replies are judged against the origin's history.
+ * the origin. A seed decides when each command runs, each reply arrives and a client falls behind,
+ * so every race between them comes up, and the replies are judged against the origin's history.
  */
 class SequencerTest {
   private static final int SEEDS = 150;
@@ -74,6 +76,7 @@ class SequencerTest {
     private final Random random;
     private final int readsPerWrite;
     private final List<ModelClient> clients;
+    private long directWrites;
 
     Run(int seed, Duration bound, boolean announces) {
       this.seed = seed;
@@ -88,8 +91,11 @@ class SequencerTest {
               Copies.Tracking.KEYS,
               new Copies.Policy(budget, new Staleness(Map.of("", bound)), new CopyPause()));
       Warmth warmth = new Warmth(loop);
+      BooleanSupplier fallsBehind = () -> seed % 3 == 2 && random.nextInt(10) == 0;
       clients =
-          Stream.generate(() -> new ModelClient(loop, link, warmth, origin)).limit(3).toList();
+          Stream.generate(() -> new ModelClient(loop, link, warmth, origin, fallsBehind))
+              .limit(3)
+              .toList();
       IntStream.range(0, 2000).forEach(i -> takeRandomStep());
       for (int i = 0; i < 10_000 && clients.stream().anyMatch(c -> c.unanswered() > 0); i++) {
         channel.runPendingTasks();
@@ -114,6 +120,7 @@ class SequencerTest {
         origin.deliver(1 + random.nextInt(8));
       } else {
         origin.add(key(), 1);
+        directWrites++;
       }
     }
 
@@ -182,13 +189,16 @@ class SequencerTest {
     }
 
     private void checkEveryWriteCountedOnce() {
-      assertThat(
-              clients.stream()
-                  .flatMap(client -> client.answers.stream())
-                  .filter(answer -> answer.request().writes())
-                  .map(answer -> answer.request().keys() + "=" + answer.values()))
-          .as("seed %d", seed)
-          .doesNotHaveDuplicates();
+      List<String> writes =
+          clients.stream()
+              .flatMap(client -> client.answers.stream())
+              .filter(answer -> answer.request().writes())
+              .map(answer -> answer.request().keys() + "=" + answer.values())
+              .toList();
+      assertThat(writes).as("seed %d", seed).doesNotHaveDuplicates();
+      assertThat(LongStream.of(origin.history.get(origin.step()).values()).sum())
+          .as("seed %d: the increments that ran", seed)
+          .isEqualTo(writes.size() + directWrites);
     }
 
     private int stepReaching(Answer write) {
