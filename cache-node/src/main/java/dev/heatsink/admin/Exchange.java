@@ -1,6 +1,6 @@
 package dev.heatsink.admin;
 
-import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Comeback;
 import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.LinkException;
 import io.vertx.core.Context;
@@ -10,12 +10,11 @@ import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.json.Json;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /** One request to the admin port, and its answer. */
 record Exchange(HttpServerRequest request) {
-  private static final long RETRY_MILLIS = 20;
-
   /** Gives one char for each byte, as a key may be any bytes. */
   String parameter(String name, String otherwise) {
     try {
@@ -44,31 +43,11 @@ record Exchange(HttpServerRequest request) {
         .onFailure(failure -> text(409, failed + ": " + Failures.describe(failure)));
   }
 
-  /**
-   * As {@link #report}, for work that may be repeated. An origin that has just come back is still
-   * taken for unreachable, so that failure counts only once the dialer's pause is over.
-   */
-  void reportPatiently(String failed, Supplier<CompletableFuture<?>> work) {
-    tryUntil(System.nanoTime() + Dialer.LONGEST_PAUSE.toNanos(), failed, work);
-  }
-
-  private void tryUntil(long deadline, String failed, Supplier<CompletableFuture<?>> work) {
+  /** As {@link #report}, for work that may be repeated: it allows for a {@link Comeback}. */
+  <T> void reportPatiently(String failed, Supplier<CompletableFuture<T>> work) {
     Context context = Vertx.currentContext();
-    CompletableFuture<?> attempt = work.get();
-    Future.fromCompletionStage(attempt, context)
-        .onComplete(
-            result -> {
-              if (result.failed() && isUnsent(result.cause()) && System.nanoTime() - deadline < 0) {
-                context.owner().setTimer(RETRY_MILLIS, timer -> tryUntil(deadline, failed, work));
-              } else {
-                report(failed, attempt);
-              }
-            });
-  }
-
-  private static boolean isUnsent(Throwable failure) {
-    return Failures.unwrap(failure) instanceof LinkException link
-        && link.reply().isError("ERR Heatsink cannot reach the origin");
+    Executor loop = task -> context.runOnContext(nothing -> task.run());
+    report(failed, Comeback.allow(loop, work, LinkException::isUnsent));
   }
 
   HttpServerResponse respond(int status, String type) {

@@ -1,6 +1,6 @@
 package dev.heatsink.move;
 
-import dev.heatsink.core.link.Dialer;
+import dev.heatsink.core.link.Comeback;
 import dev.heatsink.core.link.Failures;
 import dev.heatsink.core.link.Futures;
 import dev.heatsink.core.link.Loop;
@@ -14,7 +14,6 @@ import java.util.function.Supplier;
 /** How the mover's thread waits. Every failure becomes a {@link RuleException}. */
 final class Waiting {
   private static final long LONGEST_SECONDS = 60;
-  private static final long RETRY_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   private Waiting() {}
 
@@ -23,20 +22,9 @@ final class Waiting {
     return forResult(Futures.on(loop.executor(), work));
   }
 
-  /**
-   * As {@link #on}, for work that may be repeated. An origin that has just come back is still taken
-   * for unreachable, so only a failure that outlasts the dialer's pause counts.
-   */
+  /** As {@link #on}, for work that may be repeated: it allows for an origin's {@link Comeback}. */
   static <T> T patientlyOn(Loop loop, Supplier<CompletableFuture<T>> work) {
-    long deadline = System.nanoTime() + Dialer.LONGEST_PAUSE.toNanos();
-    while (true) {
-      boolean last = System.nanoTime() - deadline >= 0;
-      CompletableFuture<T> attempt = Futures.on(loop.executor(), work);
-      if (last || forResult(attempt.handle((result, failure) -> failure == null))) {
-        return forResult(attempt);
-      }
-      forNanos(RETRY_NANOS);
-    }
+    return forResult(Comeback.allow(loop.executor(), work, failure -> true));
   }
 
   private static <T> T forResult(CompletableFuture<T> work) {

@@ -5,15 +5,17 @@ import dev.heatsink.core.resp.Reply;
 /** A link could not be made, or was lost. */
 public final class LinkException extends RuntimeException {
   private final transient Reply reply;
+  private final boolean unsent;
 
   /** Makes an exception whose {@code reply} is the error that clients get. */
   public LinkException(Reply reply) {
-    this(reply, reply.text());
+    this(reply, reply.text(), false);
   }
 
-  private LinkException(Reply reply, String reason) {
+  private LinkException(Reply reply, String reason, boolean unsent) {
     super(reason, null, false, false);
     this.reply = reply.copy();
+    this.unsent = unsent;
   }
 
   /** Returns the failure of a future that made a link. */
@@ -25,7 +27,8 @@ public final class LinkException extends RuntimeException {
   public static LinkException unreachable(String reason) {
     return new LinkException(
         Reply.error("ERR Heatsink cannot reach the origin (" + reason + "); nothing was sent"),
-        reason);
+        reason,
+        true);
   }
 
   /** Returns the failure of a command that was sent, and whose outcome is unknown. */
@@ -35,7 +38,13 @@ public final class LinkException extends RuntimeException {
             "ERR Heatsink lost its link to the origin ("
                 + reason
                 + "); the command may or may not have run"),
-        reason);
+        reason,
+        false);
+  }
+
+  /** Returns whether a future failed because its server was {@link #unreachable}. */
+  public static boolean isUnsent(Throwable failure) {
+    return Failures.unwrap(failure) instanceof LinkException link && link.unsent;
   }
 
   public String reason() {
