@@ -41,7 +41,7 @@ final class Gather {
 
   /** Leaves to the origin the keys whose copies are known to end before {@code place}. */
   void dropThoseEndingBefore(long place) {
-    for (int key = 0; key < copies.length; key++) {
+    for (int key = 0; key < copies.length && copied > 0; key++) {
       Copy copy = copies[key];
       if (copy != null && !copy.mayReach(place)) {
         copies[key] = null;

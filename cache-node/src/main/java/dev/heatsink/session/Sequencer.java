@@ -78,7 +78,9 @@ final class Sequencer {
         replies.noteWrite(start);
       }
       return taken;
-    } else if (route != Route.GATHER || patience.isDirect(start) || !gather(command, spec, start)) {
+    } else if (route == Route.GATHER && !patience.isDirect(start)) {
+      gather(command, spec, start);
+    } else {
       forward(command, spec, start);
       spec.forEachKey(command, noteRead);
       if (route == Route.READ_ANY) {
@@ -144,19 +146,23 @@ final class Sequencer {
     }
   }
 
-  /** Answers what it can of an MGET from copies, or returns false if that is nothing. */
-  private boolean gather(Command command, Spec spec, long start) {
+  /** Answers what it can of an MGET from copies. */
+  private void gather(Command command, Spec spec, long start) {
     int keys = command.count() - 1;
     Gather gather = new Gather(keys);
     long place = 0;
     int fills = 0;
+    boolean allCold = true;
     for (int i = 0; i < keys; i++) {
       Key key = probe.pointAt(command, i + 1);
+      if (!isWorthCopying(key, keys)) {
+        continue;
+      }
+      allCold = false;
       Copy copy = copies.find(key, spec.kind(), null);
       long earliest = copy == null ? Copy.NOWHERE : copy.placeFor(reader, loop.now());
       if (earliest == Copy.NOWHERE) {
-        boolean fill = isWorthCopying(key, keys) && fills < MOST_FILLS_PER_MGET;
-        copy = fill ? copies.fill(key, spec.kind(), null, reader) : null;
+        copy = fills < MOST_FILLS_PER_MGET ? copies.fill(key, spec.kind(), null, reader) : null;
         earliest = link.enqueued();
         fills += copy == null ? 0 : 1;
       }
@@ -170,11 +176,14 @@ final class Sequencer {
       place = link.enqueued() + 1;
       gather.dropThoseEndingBefore(place);
     }
-    if (gather.isEmpty()) {
-      return false;
+    if (!gather.isEmpty()) {
+      place(gather, place, command, spec, start);
+      return;
     }
-    place(gather, place, command, spec, start);
-    return true;
+    forward(command, spec, start);
+    if (!allCold) {
+      spec.forEachKey(command, noteRead);
+    }
   }
 
   private void place(Gather gather, long place, Command command, Spec spec, long start) {

@@ -14,7 +14,12 @@ final class FrameScanner {
   /** No line that gives a length is longer. A script's status or error may have any length. */
   private static final int MOST_HEADER_BYTES = 32;
 
+  /** Of a length that is read in one pass. */
+  private static final int MOST_QUICK_DIGITS = 6;
+
   private long valuesOwed = 1;
+  private boolean resp3Types;
+  private boolean endedInResp2;
   private int bytesScanned;
   private int bytesSearched;
   private long bytesToSkip;
@@ -31,6 +36,13 @@ final class FrameScanner {
     int unsearched = from + bytesSearched;
     long owed = valuesOwed;
     while (owed > 0) {
+      int afterString = endOfWholeString(data, at, to);
+      if (afterString != INCOMPLETE) {
+        owed--;
+        at = afterString;
+        unsearched = at;
+        continue;
+      }
       int lineEnd = Resp.indexOf(data, unsearched, to, '\r');
       long next = lineEnd < 0 ? Long.MAX_VALUE : lineEnd + 2 + payloadBytes(data, at, lineEnd);
       if (next > to) {
@@ -40,15 +52,42 @@ final class FrameScanner {
         return INCOMPLETE;
       }
       owed += children(data, at, lineEnd) - 1;
+      resp3Types |= !isResp2Type(data[at]);
       at = (int) next;
       unsearched = at;
     }
+    endedInResp2 = !resp3Types;
     reset();
     return at;
   }
 
+  /** Returns whether the frame that has just ended has only types that RESP2 has too. */
+  boolean endedInResp2() {
+    return endedInResp2;
+  }
+
+  /** The quick way for the usual value. Any other, whole or not, gets {@link #INCOMPLETE}. */
+  private static int endOfWholeString(byte[] data, int at, int to) {
+    if (to - at <= MOST_QUICK_DIGITS + 1 || data[at] != '$' || data[at + 1] == '0') {
+      return INCOMPLETE;
+    }
+    int length = 0;
+    int next = at + 1;
+    for (; next <= at + MOST_QUICK_DIGITS && data[next] >= '0' && data[next] <= '9'; next++) {
+      length = 10 * length + data[next] - '0';
+    }
+    return length > 0 && data[next] == '\r' && length + 4 <= to - next
+        ? next + length + 4
+        : INCOMPLETE;
+  }
+
+  private static boolean isResp2Type(byte type) {
+    return type == '$' || type == '*' || type == ':' || type == '+' || type == '-';
+  }
+
   /** Gets ready for the next frame. */
   void reset() {
+    resp3Types = false;
     valuesOwed = 1;
     bytesScanned = 0;
     bytesSearched = 0;
@@ -102,7 +141,7 @@ final class FrameScanner {
   boolean finishSkipping() {
     boolean done = valuesOwed == 0 && bytesToSkip == 0;
     if (done) {
-      valuesOwed = 1;
+      reset();
     }
     return done;
   }

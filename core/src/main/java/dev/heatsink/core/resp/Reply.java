@@ -22,6 +22,9 @@ public final class Reply {
   int from;
   int to;
 
+  /** Whether it is known to hold only types that RESP2 has too. */
+  boolean inResp2;
+
   private Reply(byte[] data, int from, int to) {
     this.data = data;
     this.from = from;
@@ -68,11 +71,14 @@ public final class Reply {
     }
     this.from = from;
     this.to = to;
+    inResp2 = false;
     return this;
   }
 
   public Reply copy() {
-    return of(Arrays.copyOfRange(data, from, to));
+    Reply copy = of(Arrays.copyOfRange(data, from, to));
+    copy.inResp2 = inResp2;
+    return copy;
   }
 
   public char type() {

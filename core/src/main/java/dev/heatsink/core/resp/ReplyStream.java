@@ -108,7 +108,8 @@ public final class ReplyStream {
       int end = scanner.end(data, from, to);
       if (end != FrameScanner.INCOMPLETE) {
         cursor += end - from;
-        return end - from > mostBytes ? tooLarge(data[from]) : reply.pointAt(data, from, end);
+        reply.pointAt(data, from, end).inResp2 = scanner.endedInResp2();
+        return end - from > mostBytes ? tooLarge(data[from]) : reply;
       }
       refusal = refusalOfUnfinished(data[from], to - from);
     }

@@ -36,9 +36,13 @@ public enum Shape {
     return Reply.of(ByteBufUtil.getBytes(out));
   }
 
-  private static boolean isSameInBoth(Reply reply) {
+  private boolean isSameInBoth(Reply reply) {
     char type = reply.type();
-    return type == '$' || type == '+' || type == ':' || type == '-';
+    return type == '$'
+        || type == '+'
+        || type == ':'
+        || type == '-'
+        || (reply.inResp2 && this != PAIRS);
   }
 
   private void writeResp2(byte[] data, int from, int to, ByteBuf out) {

@@ -35,6 +35,28 @@ class ReplyStreamTest {
     assertThat(replies).containsExactly("+OK\r\n", TOO_LARGE, ":1\r\n", TOO_LARGE, "*1\r\n_\r\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 5, 7, 16, 33, 1000})
+  void onlyRepliesWithTypesOfResp3AreConvertedHoweverTheyArrive(int pieceBytes) {
+    String plain = "*3\r\n$12\r\n_\r\n%1\r\n#t\r\n,\r\n$0\r\n\r\n:1\r\n";
+    String withNull = "*3\r\n$1\r\na\r\n_\r\n$10\r\n0123456789\r\n";
+    byte[] bytes = (plain + withNull + plain + "_\r\n").getBytes(ISO_8859_1);
+    ReplyStream stream = new ReplyStream(1000);
+    List<String> converted = new ArrayList<>();
+
+    for (int at = 0; at < bytes.length; at += pieceBytes) {
+      stream.append(Unpooled.wrappedBuffer(bytes, at, Math.min(pieceBytes, bytes.length - at)));
+      for (Reply reply = stream.next(); reply != null; reply = stream.next()) {
+        Reply copy = reply.copy();
+        Reply inResp2 = Shape.PLAIN.toResp2(copy);
+        converted.add(inResp2 == copy ? "as it is" : inResp2.toString());
+      }
+    }
+
+    assertThat(converted)
+        .containsExactly("as it is", withNull.replace("_", "$-1"), "as it is", "$-1\r\n");
+  }
+
   @Test
   void aLargeReplyIsRefusedOnlyWhileOthersTakeTheRoom() {
     ReplyStream.Room room = new ReplyStream.Room(new AtomicLong(), 6 << 20);
