@@ -67,6 +67,9 @@ public final class Heat {
 
   private long largeReplies;
 
+  /** The first keys of the last full list, which is too dear to make in each period. */
+  private List<Key> leading = List.of();
+
   // Of the sample at hand.
   private final Key probe = Key.probe();
   private final Tally sample = new Tally();
@@ -169,10 +172,10 @@ public final class Heat {
     stride.fitTo(recent.sampledThisPeriod());
     strideOfLarge.fitTo(largeReplies);
     largeReplies = 0;
-    List<HeavyHitter> top = hitters.top(loop.tick());
+    List<HeavyHitter> hot = hitters.hot(loop.tick());
     Set<Key> hotByHits = hotByHits().keySet();
-    pin(top, hotByHits);
-    follow(top, hotByHits);
+    pin(hot, hotByHits);
+    follow(hot, hotByHits);
     sources.age(loop.now());
     hugeKeys.refresh(loop.now());
     recent.rotate();
@@ -183,6 +186,8 @@ public final class Heat {
     List<HeavyHitter> top = hitters.top(loop.tick());
     Map<Key, Long> hot = hotByHits();
     pin(top, hot.keySet());
+    leading =
+        top.stream().limit(FOLLOWED_THOUGH_NOT_HOT).map(first -> Key.of(first.key())).toList();
     List<HotKey> busiest = new ArrayList<>();
     for (HeavyHitter hitter : top) {
       Key key = Key.of(hitter.key());
@@ -240,13 +245,10 @@ public final class Heat {
     budget.pin(keys);
   }
 
-  private void follow(List<HeavyHitter> top, Set<Key> hotByHits) {
+  private void follow(List<HeavyHitter> hot, Set<Key> hotByHits) {
     Set<Key> keys = new HashSet<>(hotByHits);
-    for (int rank = 0; rank < top.size(); rank++) {
-      if (rank < FOLLOWED_THOUGH_NOT_HOT || top.get(rank).isHot()) {
-        keys.add(Key.of(top.get(rank).key()));
-      }
-    }
+    keys.addAll(leading);
+    hot.forEach(hitter -> keys.add(Key.of(hitter.key())));
     sources.follow(keys);
   }
 

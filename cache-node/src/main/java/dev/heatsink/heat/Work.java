@@ -18,8 +18,10 @@ public record Work(Duration busy, long[] requests, long[] bytes, List<KeyHint> h
     long[] requests = new long[HashSlot.COUNT];
     long[] bytes = new long[HashSlot.COUNT];
     for (Work part : parts) {
-      Arrays.setAll(requests, slot -> requests[slot] + part.requests[slot]);
-      Arrays.setAll(bytes, slot -> bytes[slot] + part.bytes[slot]);
+      for (int slot = 0; slot < HashSlot.COUNT; slot++) {
+        requests[slot] += part.requests[slot];
+        bytes[slot] += part.bytes[slot];
+      }
     }
     return new Work(
         parts.stream().map(Work::busy).reduce(Duration.ZERO, Duration::plus),

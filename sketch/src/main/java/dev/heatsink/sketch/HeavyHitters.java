@@ -95,14 +95,28 @@ public final class HeavyHitters {
    * Meant to be called a few times a second, not for each request.
    */
   public List<HeavyHitter> top(long nowNanos) {
+    return list(nowNanos, false);
+  }
+
+  /** The hot keys of {@link #top}, in its order. It costs far less while few keys are hot. */
+  public List<HeavyHitter> hot(long nowNanos) {
+    return list(nowNanos, true);
+  }
+
+  private List<HeavyHitter> list(long nowNanos, boolean onlyHot) {
     age(nowNanos);
     double fade = slice.remaining();
     Map<Long, byte[]> keys = new HashMap<>();
     Map<Measure, Set<Long>> hot = new EnumMap<>(Measure.class);
     rankings.forEach(
         (measure, ranking) -> {
-          ranking.members().forEach(member -> keys.put(member.hash, member.key));
-          hot.put(measure, ranking.hotHashes(fade));
+          Set<Long> hashes = ranking.hotHashes(fade);
+          hot.put(measure, hashes);
+          for (TopKeys.Member member : ranking.members()) {
+            if (!onlyHot || hashes.contains(member.hash)) {
+              keys.put(member.hash, member.key);
+            }
+          }
         });
 
     List<HeavyHitter> top = new ArrayList<>(keys.size());

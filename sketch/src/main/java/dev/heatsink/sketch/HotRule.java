@@ -18,12 +18,14 @@ record HotRule(double floor, double minSightings) {
   private static final double NOTABLE_SHARE = 0.001;
   private static final double TIMES_THE_MEAN = 10;
 
-  boolean isHot(double estimate, double sightings, Traffic traffic) {
+  boolean isProven(double sightings) {
+    return Math.rint(sightings) >= minSightings;
+  }
+
+  boolean standsOut(double estimate, Traffic traffic) {
     double count = traffic.withoutNoise(estimate);
     // Rounded, so that a fraction of noise does not cost the request that reaches the floor.
-    return Math.rint(count) >= floor
-        && Math.rint(sightings) >= minSightings
-        && count >= outstandingShare(traffic) * traffic.total();
+    return Math.rint(count) >= floor && count >= outstandingShare(traffic) * traffic.total();
   }
 
   /** The least that is hot out of {@code total}, for a count with neither noise nor luck in it. */

@@ -52,12 +52,15 @@ final class Ranking {
   }
 
   Set<Long> hotHashes(double fade) {
-    Traffic traffic = counts.traffic(fade);
     Set<Long> hot = new HashSet<>();
     for (TopKeys.Member member : top.members()) {
-      if (rule.isHot(count(member.hash, fade), member.sightings.count(fade), traffic)) {
+      if (rule.isProven(member.sightings.count(fade))) {
         hot.add(member.hash);
       }
+    }
+    if (!hot.isEmpty()) { // counts are dear, and most members are there by chance
+      Traffic traffic = counts.traffic(fade);
+      hot.removeIf(hash -> !rule.standsOut(count(hash, fade), traffic));
     }
     return hot;
   }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -32,6 +33,19 @@ class HeavyHittersTest {
     one.record(key(2), 0, 5, 10, 0);
     one.record(key(3), 1, 0, 9000, 0);
     assertThat(one.top(0)).map(Keys::id).containsExactly(1, 2, 3);
+  }
+
+  @Test
+  void theHotListIsTheHotPartOfTheTopList() {
+    IntSupplier ids = Keys.zipf(100_000, 1.0, 4);
+    for (int i = 0; i < 20_000; i++) {
+      hitters.record(key(ids.getAsInt()), i % 2, 1 - i % 2, 100, i * SECOND / 20_000);
+    }
+
+    List<HeavyHitter> top = hitters.top(SECOND);
+    List<String> hot = top.stream().filter(HeavyHitter::isHot).map(Object::toString).toList();
+    assertThat(hot).hasSizeBetween(10, top.size() / 2);
+    assertThat(hitters.hot(SECOND)).map(Object::toString).containsExactlyInAnyOrderElementsOf(hot);
   }
 
   @ParameterizedTest

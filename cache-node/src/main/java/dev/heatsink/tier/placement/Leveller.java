@@ -30,7 +30,8 @@ final class Leveller {
       versionSeenMillis = nowMillis;
     }
     Map<String, LoadReport> recent = recent(draft, reports, nowMillis);
-    if (recent.values().stream().noneMatch(r -> r.load() >= IDLE_LOAD && r.work() > 0)) {
+    if (draft.size() == 1
+        || recent.values().stream().noneMatch(r -> r.load() >= IDLE_LOAD && r.work() > 0)) {
       return;
     }
     // What a member pays for work does not depend on the table. What work it has does.

@@ -10,6 +10,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
 
 /**
  * What one member did in one interval of about half a second: how long its loops were busy, its
@@ -19,14 +20,23 @@ import java.util.Objects;
 public final class LoadReport {
   private static final int MAX_LISTED = 128;
   private static final int FORMAT = 1;
+  private static final Comparator<Listed> HEAVIEST_FIRST =
+      Comparator.<Listed>comparingDouble(listed -> -listed.traffic().work())
+          .thenComparingInt(Listed::slot);
 
   /** Requests, and the bytes that they and their replies carried. */
   record Traffic(long requests, long bytes) {
+    static final Traffic NONE = new Traffic(0, 0);
+
     /** Only ranks slots within a member: between members, busy time sets the price of work. */
     private static final double BYTES_PER_REQUEST = 4096;
 
     Traffic {
       require(requests >= 0 && bytes >= 0, "requests and bytes must not be negative");
+    }
+
+    Traffic plus(Traffic more) {
+      return new Traffic(requests + more.requests, bytes + more.bytes);
     }
 
     double work() {
@@ -86,30 +96,29 @@ public final class LoadReport {
     require(
         requests.length == HashSlot.COUNT && bytes.length == HashSlot.COUNT,
         "requests and bytes must have one count for each slot");
-    List<Listed> own =
-        table.servedBy(member).stream()
-            .filter(slot -> requests[slot] != 0 || bytes[slot] != 0)
-            .mapToObj(slot -> new Listed(slot, new Traffic(requests[slot], bytes[slot])))
-            .sorted(Comparator.comparingDouble(listed -> -listed.traffic().work()))
-            .toList();
-    List<Listed> heaviest = own.subList(0, Math.min(own.size(), MAX_LISTED));
-    Traffic served = sum(own);
+    BitSet served = table.servedBy(member);
+    PriorityQueue<Listed> listed = new PriorityQueue<>(HEAVIEST_FIRST.reversed());
+    Traffic rest = Traffic.NONE;
+    Traffic foreign = Traffic.NONE;
+    for (int slot = 0; slot < HashSlot.COUNT; slot++) {
+      if (requests[slot] == 0 && bytes[slot] == 0) {
+        continue;
+      }
+      Traffic traffic = new Traffic(requests[slot], bytes[slot]);
+      if (!served.get(slot)) {
+        foreign = foreign.plus(traffic);
+      } else if (listed.size() < MAX_LISTED) {
+        listed.add(new Listed(slot, traffic));
+      } else if (traffic.work() > listed.element().traffic().work()) {
+        rest = rest.plus(listed.remove().traffic());
+        listed.add(new Listed(slot, traffic));
+      } else {
+        rest = rest.plus(traffic);
+      }
+    }
+    List<Listed> heaviest = listed.stream().sorted(HEAVIEST_FIRST).toList();
     return new LoadReport(
-        table.version(),
-        endMillis,
-        interval.toNanos(),
-        busy.toNanos(),
-        heaviest,
-        sum(own.subList(heaviest.size(), own.size())),
-        new Traffic(
-            Arrays.stream(requests).sum() - served.requests(),
-            Arrays.stream(bytes).sum() - served.bytes()));
-  }
-
-  private static Traffic sum(List<Listed> slots) {
-    return new Traffic(
-        slots.stream().mapToLong(listed -> listed.traffic().requests()).sum(),
-        slots.stream().mapToLong(listed -> listed.traffic().bytes()).sum());
+        table.version(), endMillis, interval.toNanos(), busy.toNanos(), heaviest, rest, foreign);
   }
 
   /**
