@@ -2,6 +2,8 @@ package dev.heatsink.cli;
 
 import dev.heatsink.node.StartException;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,6 +15,7 @@ import picocli.CommandLine.ScopeType;
     description = "A cache tier in front of Redis that takes the heat of hot keys.",
     versionProvider = Version.class)
 public final class Main {
+  private static final int REPLACEMENT_CHARACTER = 0xfffd;
   private static final List<Class<?>> COMMANDS =
       List.of(
           NodeCommand.class,
@@ -45,7 +48,22 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (isGarbled(List.of(arguments), System.getenv())) {
+      System.err.println(
+          "heatsink: an argument or a HEATSINK_ variable has bytes that the locale cannot read; set LC_ALL to one that can, such as C.UTF-8");
+      System.exit(CommandLine.ExitCode.USAGE);
+    }
     System.exit(commandLine(arguments.length == 0 ? "" : arguments[0]).execute(arguments));
+  }
+
+  /** An order with such a key or prefix would quietly concern other keys. */
+  static boolean isGarbled(List<String> arguments, Map<String, String> environment) {
+    Stream<String> settings =
+        environment.entrySet().stream()
+            .filter(variable -> variable.getKey().startsWith(Setting.VARIABLE_PREFIX))
+            .map(Map.Entry::getValue);
+    return Stream.concat(arguments.stream(), settings)
+        .anyMatch(text -> text.indexOf(REPLACEMENT_CHARACTER) >= 0);
   }
 
   static CommandLine commandLine() {

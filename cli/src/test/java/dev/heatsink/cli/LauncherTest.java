@@ -21,6 +21,7 @@ class LauncherTest {
   @TempDir Path directory;
   private Path checkout;
   private Path link;
+  private String locale = "POSIX";
 
   @BeforeEach
   void makeACheckoutWithSpacesAndALinkToIt() throws IOException {
@@ -54,6 +55,13 @@ class LauncherTest {
     Files.createFile(checkout.resolve("cli/target/lib/classes-25.jsa"));
     java("25+36-LTS");
     assertThat(run(0)).contains("--sun-misc-unsafe-memory-access=allow", "classes-25.jsa");
+  }
+
+  @Test
+  void javaIsNeverLeftWithALocaleThatKnowsOnlyAscii() throws IOException {
+    assertThat(run(0)).contains("locale C.UTF-8");
+    locale = "fr_FR.ISO-8859-1";
+    assertThat(run(0)).contains("locale fr_FR.ISO-8859-1");
   }
 
   @Test
@@ -91,7 +99,7 @@ class LauncherTest {
         "java",
         """
         [ "$1" != -fullversion ] || { echo 'openjdk full version "%s"' >&2; exit; }
-        printf '%%s\\n' "$@"
+        printf '%%s\\n' "locale $LC_ALL" "$@"
         """
             .formatted(version));
   }
@@ -106,6 +114,7 @@ class LauncherTest {
     ProcessBuilder builder = new ProcessBuilder(link.toString()).redirectErrorStream(true);
     builder.command().addAll(List.of(arguments));
     builder.environment().put("JAVA_HOME", directory.toString());
+    builder.environment().put("LC_ALL", locale);
     builder.environment().put("JAVA_OPTS", "-Da=* -Xmx1g");
     builder.environment().put("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
     Process process = builder.start();

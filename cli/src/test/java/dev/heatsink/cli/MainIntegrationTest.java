@@ -1,5 +1,7 @@
 package dev.heatsink.cli;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.testkit.Ports;
@@ -7,6 +9,8 @@ import dev.heatsink.testkit.RedisServer;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -54,6 +58,14 @@ class MainIntegrationTest {
   void misuseIsNamedWithoutQuotingPasswords(String options, String problem) {
     assertThat(run("node " + options)).isEqualTo(2);
     assertThat(output.toString()).contains(problem).doesNotContain("secret");
+  }
+
+  @Test
+  void bytesThatTheLocaleCouldNotReadAreNoticed() {
+    String garbled = new String("café:".getBytes(UTF_8), US_ASCII);
+    assertThat(Main.isGarbled(List.of("move", garbled), Map.of())).isTrue();
+    assertThat(Main.isGarbled(List.of("node"), Map.of("HEATSINK_ROLLOUT", garbled))).isTrue();
+    assertThat(Main.isGarbled(List.of("move", "café:"), Map.of("OTHER", garbled))).isFalse();
   }
 
   @Test
