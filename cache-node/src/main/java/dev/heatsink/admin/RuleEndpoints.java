@@ -21,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -87,7 +88,9 @@ final class RuleEndpoints {
         keys(exchange),
         exchange.parameter("to", ""),
         exchange.parameter("owner", ""),
-        rate.matches("\\d{1,9}") ? Integer.parseInt(rate) : 0,
+        rate.isEmpty()
+            ? OptionalInt.empty()
+            : OptionalInt.of(rate.matches("\\d{1,9}") ? Integer.parseInt(rate) : 0),
         exchange.isSet("force"));
   }
 

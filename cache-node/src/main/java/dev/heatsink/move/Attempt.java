@@ -32,6 +32,12 @@ final class Attempt {
   final String id = UUID.randomUUID().toString();
   final MoveOrder order;
   final Progress progress = new Progress();
+
+  /** The admin loop may change these two. */
+  volatile int keysPerSecond;
+
+  volatile boolean stopped;
+
   private final Desk desk;
   private final BiFunction<String, String, Site> sites;
   private final Strays strays;
@@ -44,6 +50,7 @@ final class Attempt {
     this.sites = sites;
     this.strays = strays;
     keys = order.keys();
+    keysPerSecond = order.keysPerSecond().orElse(MoveOrder.USUAL_RATE);
   }
 
   void run() {
@@ -70,9 +77,14 @@ final class Attempt {
   private boolean isWhatWasAsked(Move done) {
     return switch (order.action()) {
       case MOVE -> done.to().equals(order.to());
-      case BACK, REVERT -> done.back();
+      case BACK -> done.back();
+      case REVERT -> done.back() && !isLeftOnlyInOldOrigin(done);
       case ASSIGN, FINISH, ABORT -> false;
     };
+  }
+
+  private boolean isLeftOnlyInOldOrigin(Move done) {
+    return !Transfer.isSealed(desk, done, done.to()) && Transfer.isSealed(desk, done, done.from());
   }
 
   private Move forth(Rules rules, @Nullable Move found) {
@@ -130,8 +142,8 @@ final class Attempt {
       if (order.action() == Action.ASSIGN) {
         requireEmpty(source, sweep, "'%s' holds some of these keys; only a move takes them along");
       }
-      long version = claim(found, move, begin, target);
       try {
+        long version = claim(found, move, begin, target);
         desk.awaitStored(version, move.from());
         Transfer transfer = new Transfer(desk, move, source, target, sweep, strays);
         if (order.action() == Action.REVERT) {
@@ -181,17 +193,7 @@ final class Attempt {
   /** Deletes a move's keys from the origin that is not in charge of them, and ends the move. */
   private void clear(Move move, Phase phase, String origin) {
     Move claimed = move.in(phase, id);
-    Site site;
-    try {
-      site = open(origin, move);
-    } catch (RuleException unreachable) {
-      require(order.force(), unreachable.getMessage() + "; give --force to leave its keys there");
-      desk.change(rules -> unchanged(rules, move).withoutMove(keys));
-      progress.notes.add(
-          "'" + origin + "' cannot be reached, so its keys of this move are left there.");
-      return;
-    }
-    try (site) {
+    try (Site site = open(origin, move)) {
       long version = claim(move, claimed, rules -> rules.withMove(claimed), site);
       desk.awaitStored(version, origin);
       sweep(desk.rules(), move)
@@ -200,10 +202,24 @@ final class Attempt {
               "deleting from " + origin,
               page -> site.onEach(page, key -> List.of("UNLINK", key)));
       site.requireSameLayout();
-      desk.change(rules -> unchanged(rules, claimed).withoutMove(keys));
-      Stream.of(NamedOrigin.DEFAULT, move.from(), move.to())
-          .forEach(each -> desk.remove(each, field -> field.endsWith(":" + move.id())));
+    } catch (RuleException failure) {
+      Move own = progress.claimed ? claimed : move;
+      if (stopped || !own.equals(lastSeen())) {
+        throw failure;
+      }
+      require(order.force(), failure.getMessage() + "; give --force to leave its keys there");
+      end(own);
+      progress.notes.add(
+          "Keys of this move are left in '%s': %s.".formatted(origin, failure.getMessage()));
+      return;
     }
+    end(claimed);
+    Stream.of(NamedOrigin.DEFAULT, move.from(), move.to())
+        .forEach(each -> desk.remove(each, field -> field.endsWith(":" + move.id())));
+  }
+
+  private void end(Move move) {
+    desk.change(rules -> unchanged(rules, move).withoutMove(keys));
   }
 
   private long claim(@Nullable Move found, Move move, UnaryOperator<Rules> change, Site written) {
@@ -246,16 +262,20 @@ final class Attempt {
     return new Sweep(
         keys.commonPrefix(),
         new KeyMap(rules).keysOf(move),
-        order.keysPerSecond(),
+        () -> keysPerSecond,
         progress,
         this::requireClaim);
   }
 
   private void requireClaim() {
-    Move move = desk.keeper().map().rules().move(keys);
+    Move move = lastSeen();
     require(
         !progress.claimed || (move != null && move.mover().equals(id)),
         "it was aborted, or another node has taken it over");
+  }
+
+  private @Nullable Move lastSeen() {
+    return desk.keeper().map().rules().move(keys);
   }
 
   /** The old keys are about to be deleted or overwritten, and may be the only ones left. */

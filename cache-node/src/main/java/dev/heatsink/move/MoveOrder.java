@@ -2,15 +2,18 @@ package dev.heatsink.move;
 
 import dev.heatsink.rules.RuleException;
 import dev.heatsink.rules.Span;
+import java.util.OptionalInt;
 
 /**
  * What an operator wants done with some keys.
  *
  * @param to the origin that they should go to, for the actions that take one
+ * @param keysPerSecond without it, a move that is running keeps its rate
  * @param force whether to go on although the origins' users differ, or writes would be lost
  */
 public record MoveOrder(
-    Action action, Span keys, String to, String owner, int keysPerSecond, boolean force) {
+    Action action, Span keys, String to, String owner, OptionalInt keysPerSecond, boolean force) {
+  static final int USUAL_RATE = 50_000;
 
   /** The kinds of order. */
   public enum Action {
@@ -29,6 +32,7 @@ public record MoveOrder(
   }
 
   public MoveOrder {
-    RuleException.require(keysPerSecond >= 100, "the rate must be at least 100 keys a second");
+    RuleException.require(
+        keysPerSecond.orElse(USUAL_RATE) >= 100, "the rate must be at least 100 keys a second");
   }
 }

@@ -28,6 +28,9 @@ public final class Moves implements AutoCloseable {
   /** How often {@link #tick} should run. */
   public static final Duration PERIOD = Duration.ofMillis(200);
 
+  /** What a node that may not read the rules calls its links. It has no other way to be seen. */
+  public static final String LINK_WITHOUT_RULES = linkName("without-rules");
+
   private static final Logger LOG = LoggerFactory.getLogger(Moves.class);
   private static final long SILENT_MILLIS = 5000;
 
@@ -72,11 +75,13 @@ public final class Moves implements AutoCloseable {
           busy.keys().equals(order.keys()),
           "this node is busy with other keys; see 'heatsink rules'");
       if (busy.action() == order.action() && busy.to().equals(order.to())) {
+        attempt.keysPerSecond = order.keysPerSecond().orElse(attempt.keysPerSecond);
         return attempt.id;
       }
       require(
           order.action() == MoveOrder.Action.ABORT,
           "this node is busy with these keys; wait, or --abort");
+      attempt.stopped = true;
       running.cancel(true);
     }
     Attempt next = new Attempt(order, desk, this::open, strays);
@@ -129,6 +134,9 @@ public final class Moves implements AutoCloseable {
 
   @Override
   public void close() {
+    if (attempt != null) {
+      attempt.stopped = true;
+    }
     mover.shutdownNow();
     dialers.values().forEach(Dialer::close);
   }

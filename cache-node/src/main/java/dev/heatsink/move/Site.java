@@ -12,7 +12,6 @@ import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Layout;
 import dev.heatsink.origin.NamedOrigin;
 import dev.heatsink.rules.RuleException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One end of a move: a link to each primary of an origin. A link that is lost is never replaced, so
@@ -133,15 +133,33 @@ final class Site implements AutoCloseable {
   /** Closes the connections whose names match. */
   void hangUpOn(Predicate<String> names) {
     for (Link link : links.values()) {
-      String clients = run(List.of(link), List.of(List.of("CLIENT", "LIST"))).get(0).text();
-      List<List<String>> kills = new ArrayList<>();
-      for (String line : clients.substring("txt:".length()).lines().toList()) {
-        if (names.test(line.replaceFirst(".*? name=(\\S*) .*", "$1"))) {
-          kills.add(List.of("CLIENT", "KILL", "ID", line.replaceFirst("id=(\\d+) .*", "$1")));
-        }
-      }
+      List<List<String>> kills =
+          clients(link, names, "id").map(id -> List.of("CLIENT", "KILL", "ID", id)).toList();
       run(kills.stream().map(kill -> link).toList(), kills);
     }
+  }
+
+  /** Returns the hosts that have a connection of this name. */
+  List<String> hostsOf(String name) {
+    return links.values().stream()
+        .flatMap(link -> clients(link, name::equals, "addr"))
+        .map(address -> address.replaceFirst(":\\d+$", ""))
+        .distinct()
+        .toList();
+  }
+
+  /** Gives one field of each connection whose name matches. */
+  private Stream<String> clients(Link link, Predicate<String> names, String field) {
+    String clients = run(List.of(link), List.of(List.of("CLIENT", "LIST"))).get(0).text();
+    return clients
+        .substring("txt:".length())
+        .lines()
+        .filter(line -> names.test(valueIn(line, "name")))
+        .map(line -> valueIn(line, field));
+  }
+
+  private static String valueIn(String line, String field) {
+    return (" " + line).replaceFirst(".*? " + field + "=(\\S*) .*", "$1");
   }
 
   /** Throws if keys may have gone to a server that this has no link to. */

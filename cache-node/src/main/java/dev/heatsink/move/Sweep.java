@@ -3,6 +3,7 @@ package dev.heatsink.move;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -13,7 +14,11 @@ import java.util.function.Predicate;
  * @param check throws if the sweep must not go on
  */
 record Sweep(
-    String prefix, Predicate<String> keys, int keysPerSecond, Progress progress, Runnable check) {
+    String prefix,
+    Predicate<String> keys,
+    IntSupplier keysPerSecond,
+    Progress progress,
+    Runnable check) {
   /** Looking at a page without any of the keys costs the origin about as much as copying these. */
   private static final int LEAST_KEYS_PER_PAGE = 100;
 
@@ -30,7 +35,8 @@ record Sweep(
           action.accept(own);
           progress.done = Math.min(1, ++seen[0] / pages);
           long share =
-              TimeUnit.SECONDS.toNanos(Math.max(LEAST_KEYS_PER_PAGE, own.size())) / keysPerSecond;
+              TimeUnit.SECONDS.toNanos(Math.max(LEAST_KEYS_PER_PAGE, own.size()))
+                  / keysPerSecond.getAsInt();
           Waiting.forNanos(began + share - System.nanoTime());
         });
   }

@@ -6,6 +6,7 @@ import dev.heatsink.rules.Move;
 import dev.heatsink.rules.Move.Phase;
 import dev.heatsink.rules.RuleException;
 import dev.heatsink.rules.Rules;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -54,7 +55,7 @@ final class Transfer {
     }
     mirror.verifyAll();
     progress.begin("catching up");
-    roster.requireAllNodes();
+    requireAllNodes(roster);
     foldSalts();
     chase(mirror::catchUp, roster);
 
@@ -100,14 +101,24 @@ final class Transfer {
   private Roster callRoll() {
     progress.begin("waiting for the nodes");
     Roster roster = new Roster(desk, move);
-    roster.requireAllNodes();
+    requireAllNodes(roster);
     return roster;
+  }
+
+  private void requireAllNodes(Roster roster) {
+    roster.requireAllNodes();
+    List<String> hosts = source.hostsOf(Moves.LINK_WITHOUT_RULES);
+    RuleException.require(
+        hosts.isEmpty(),
+        "nodes on these hosts may not read the rules, and would go on using '%s': %s. Give every node a user with ~heatsink:*; see 'heatsink doctor'"
+            .formatted(move.from(), String.join(", ", hosts)));
   }
 
   /** Catches up again and again, until a round is short and every node is accounted for. */
   private void chase(Runnable catchUp, Roster roster) {
     long deadline = System.nanoTime() + LONGEST_CHASE_NANOS;
     while (true) {
+      sweep.check().run();
       boolean settled = roster.isSettled();
       long began = System.nanoTime();
       catchUp.run();

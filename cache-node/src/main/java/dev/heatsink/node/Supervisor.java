@@ -47,6 +47,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   private Helm helm;
   private TierKeeper tierKeeper;
   private SaltKeeper saltKeeper;
+  private String linkName = "";
   private int port;
 
   Supervisor(Commons commons, List<Worker> workers, Loop moverLoop) {
@@ -91,15 +92,23 @@ final class Supervisor extends VerticleBase implements NodeStatus {
 
   private void keepRules(Loop loop, Courier courier) {
     Listing self = tier().self();
-    if (commons.origins().size() > 1) {
-      workers.forEach(worker -> worker.nameLinks(Moves.linkName(self.run())));
-    }
     List<Warden> wardens = workers.stream().map(Worker::warden).toList();
     rules = new RuleKeeper(loop, realms.newCouriers(), wardens, self.run(), self.address());
     Desk desk = new Desk(loop, rules, saltKeeper, courier.toDirectory());
     moves = new Moves(desk, moverLoop, commons.origins(), settings::dialer);
+    nameLinks();
     vertx.setPeriodic(RuleKeeper.PERIOD.toMillis(), timer -> rules.tick());
     vertx.setPeriodic(Moves.PERIOD.toMillis(), timer -> moves.tick());
+    vertx.setPeriodic(Moves.PERIOD.toMillis(), timer -> nameLinks());
+  }
+
+  private void nameLinks() {
+    String own = commons.origins().size() > 1 ? Moves.linkName(tier().self().run()) : "";
+    String name = rules.isDenied() ? Moves.LINK_WITHOUT_RULES : own;
+    if (!name.equals(linkName)) {
+      linkName = name;
+      workers.forEach(worker -> worker.nameLinks(name));
+    }
   }
 
   // An origin that is merely down may come back, so the node starts, and is not ready.

@@ -194,7 +194,7 @@ final class Worker extends VerticleBase {
     return warden;
   }
 
-  /** Has its shared links named from now on. Any thread may call this. */
+  /** Has its shared links named. Any thread may call this. */
   void nameLinks(String name) {
     context.runOnContext(nothing -> realms.forEach(realm -> realm.nameLinks(name)));
   }

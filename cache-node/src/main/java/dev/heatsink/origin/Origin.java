@@ -169,8 +169,13 @@ public final class Origin {
     idle.values().removeIf(Deque::isEmpty);
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // a link that failed needs no name
+  void nameLinks() {
+    shared.values().forEach(link -> link.thenAccept(made -> name(made.link())));
+  }
+
   private void name(Link link) {
-    if (origins.linkName != null) {
+    if (origins.linkName != null && link.isOpen()) {
       link.send(Resp.command("CLIENT", "SETNAME", origins.linkName), Receiver.NOBODY);
     }
   }

@@ -55,9 +55,10 @@ public final class Origins {
     nowhere.retire("no sentinel has named a primary");
   }
 
-  /** Has shared links named, so that a mover can find them and cut this node off. */
+  /** Has shared links named, now and from now on, so that a mover can find this node. */
   public void nameLinks(String name) {
     linkName = name;
+    servers.values().forEach(Origin::nameLinks);
   }
 
   public Layout layout() {

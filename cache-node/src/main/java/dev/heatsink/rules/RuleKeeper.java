@@ -123,6 +123,11 @@ public final class RuleKeeper {
     return loop.tick() < lease.until() || lease.problem() == null ? null : describe(origin, lease);
   }
 
+  /** Returns whether the node serves without the rules, because it may not read them. */
+  public boolean isDenied() {
+    return sentries.get(0).isDenied();
+  }
+
   /** Returns the copy that changes are made to first, and beside which moves report. */
   public RuleCopy arbiter() {
     return sentries.get(0).copy;

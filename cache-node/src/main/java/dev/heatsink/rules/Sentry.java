@@ -100,6 +100,10 @@ final class Sentry {
     return doubtedAt != 0;
   }
 
+  boolean isDenied() {
+    return denied;
+  }
+
   boolean isUnreadable() {
     return unreadable;
   }

@@ -44,8 +44,7 @@ final class TwoOrigins implements AutoCloseable {
 
   /** Gives an order about the prefix "t:", and returns at once. */
   void start(String action) {
-    HttpResponse<String> accepted =
-        front.post("/api/move?" + action + "&prefix=t:&owner=ann&rate=50000");
+    HttpResponse<String> accepted = front.post("/api/move?" + action + "&prefix=t:&owner=ann");
     assertThat(accepted.statusCode()).as(accepted.body()).isEqualTo(200);
   }
 

@@ -4,6 +4,7 @@ import io.vertx.core.json.JsonObject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
@@ -22,8 +23,6 @@ import picocli.CommandLine.Spec;
     sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields
 final class MoveCommand implements Callable<Integer> {
-  static final int DEFAULT_RATE = 50_000;
-
   /** What to do; exactly one is given. */
   static final class Action {
     @Option(
@@ -60,13 +59,14 @@ final class MoveCommand implements Callable<Integer> {
   @Option(
       names = "--rate",
       paramLabel = "N",
-      description = "The most keys a second to copy or delete (50000).")
-  int rate = DEFAULT_RATE;
+      description =
+          "The most keys a second to copy or delete (50000). It changes a running move too.")
+  @Nullable Integer rate;
 
   @Option(
       names = "--force",
       description =
-          "Go on although the origins' users differ, data may be lost, or the origin to be cleared is down.")
+          "Go on although the origins' users differ, data may be lost, or the old keys cannot be deleted.")
   boolean force;
 
   @Mixin AdminClient admin = new AdminClient();
@@ -80,7 +80,14 @@ final class MoveCommand implements Callable<Integer> {
             spec,
             admin,
             keys.parameters(
-                "action", action.name(), "to", to, "rate", "" + rate, "force", "" + force));
+                "action",
+                action.name(),
+                "to",
+                to,
+                "rate",
+                Objects.toString(rate, ""),
+                "force",
+                "" + force));
     List<String> lines = new ArrayList<>();
     if (action.finish) {
       lines.add("The old keys are deleted, and the move is over.");

@@ -57,17 +57,7 @@ final class RuleCommand implements Callable<Integer> {
                 "version",
                 keys.parameters("group", change.group, "remove", "" + change.remove))
             : MoveProgress.follow(
-                spec,
-                admin,
-                keys.parameters(
-                    "action",
-                    "assign",
-                    "to",
-                    to,
-                    "rate",
-                    "" + MoveCommand.DEFAULT_RATE,
-                    "force",
-                    "" + force));
+                spec, admin, keys.parameters("action", "assign", "to", to, "force", "" + force));
     output.print(result, change.remove ? "The rule is removed." : "The rule is set.");
     return 0;
   }
