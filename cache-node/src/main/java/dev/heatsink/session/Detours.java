@@ -164,14 +164,15 @@ final class Detours {
     }
 
     /**
-     * A later write has run here. Only the errands whose keys are all elsewhere can still follow.
+     * A later write has run here. Only the errands whose keys are all elsewhere can still follow. A
+     * MOVED shows no such thing: the slot has come here since.
      */
     void overtaken() {
       for (int left = trips.size(); left > 0; left--) {
         Trip trip = trips.removeFirst();
         // An MGET may have been asked elsewhere for just the keys that had no copies.
         boolean partial = trip.errand instanceof Call call && call.spec().route() == Route.GATHER;
-        if (trip.is(Redirection.Kind.MOVED) || (trip.is(Redirection.Kind.ASK) && !partial)) {
+        if (trip.is(Redirection.Kind.ASK) && !partial) {
           trips.addLast(trip);
         } else {
           trip.giveUp();
