@@ -169,12 +169,12 @@ final class Lanes implements Dispatcher {
     }
   }
 
-  // A request that had to wait is offered again, and keeps its lane.
+  // A request that had to wait is offered again, and keeps its lane unless that cannot be had.
   private boolean isDiverted(Command command, Spec spec, long start) {
     if (start != lastDiverted && hugeKeys.diverts(command, spec)) {
       lastDiverted = start;
     }
-    return start == lastDiverted;
+    return start == lastDiverted && start >= failUntil;
   }
 
   private int sharedInFlight() {

@@ -27,7 +27,7 @@ final class OwnLane implements Relay, Watcher {
   /** Changing lanes costs a round trip, so a few shareable commands may as well follow here. */
   private static final int MOST_FOLLOWERS = 64;
 
-  /** Sending this much could outlast the timeout, with nothing heard meanwhile. */
+  /** Running a command of this size may rightly outlast the timeout. */
   private static final int UNTIMED_BYTES = 32 << 20;
 
   private static final long KEEP_ALIVE_NANOS = TimeUnit.SECONDS.toNanos(5);
@@ -227,6 +227,7 @@ final class OwnLane implements Relay, Watcher {
 
   @Override
   public void onPiece(long position, ByteBuf piece, int size, boolean last) {
+    amidReply = true; // also if this throws
     client.relay(piece, last);
     amidReply = !last;
     if (last) {

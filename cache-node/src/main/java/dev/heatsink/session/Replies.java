@@ -107,6 +107,7 @@ final class Replies implements Caller, Relay, Watcher {
   @Override
   public void onPiece(long position, ByteBuf piece, int size, boolean last) {
     if (reach(position)) {
+      amidReply = true; // also if this throws
       client.relay(piece, last);
       amidReply = !last;
       worthResuming = true;

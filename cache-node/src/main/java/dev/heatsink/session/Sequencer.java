@@ -69,6 +69,15 @@ final class Sequencer {
 
   /** Takes a request whose route is shared, or returns false and resumes the client later. */
   boolean submit(Command command, Spec spec, long start) {
+    try {
+      return sequence(command, spec, start);
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      link.fail(failure); // or a missing command would shift everybody's replies by one
+      throw failure;
+    }
+  }
+
+  private boolean sequence(Command command, Spec spec, long start) {
     Route route = spec.route();
     if (route == Route.COPYABLE && command.count() > 1) {
       read(command, spec, start);

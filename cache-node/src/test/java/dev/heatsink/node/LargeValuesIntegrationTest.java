@@ -81,6 +81,23 @@ class LargeValuesIntegrationTest {
   }
 
   @Test
+  void aKeyThatWasHugeIsReadOnTheSharedLinkIfTheOriginTakesNoOther() {
+    RawClient operator = rig.connectToOrigin();
+    rig.onOrigin("SET huge " + HUGE);
+    assertSame(pipeline(client, "GET huge"), bulk(HUGE));
+    run(operator, "CONFIG SET maxclients 1");
+    long rejected = rejectedConnections(operator);
+
+    assertThat(call(client, "STRLEN huge")).isEqualTo(integer(HUGE.length()));
+    assertThat(rejectedConnections(operator)).isGreaterThan(rejected);
+  }
+
+  private static long rejectedConnections(RawClient operator) {
+    return Long.parseLong(
+        call(operator, "INFO stats").replaceFirst("(?s).*rejected_connections:(\\d+).*", "$1"));
+  }
+
+  @Test
   void aCrowdThatReadsAHugeKeyDoesNotGetALinkEach() {
     run(client, "SET huge " + HUGE, "GET other");
     List<RawClient> crowd = Stream.generate(() -> rig.connect(3)).limit(100).toList();

@@ -14,6 +14,8 @@ import dev.heatsink.heat.Warmth;
 import dev.heatsink.origin.SharedLink;
 import dev.heatsink.session.ModelClient.Answer;
 import dev.heatsink.session.ModelOrigin.State;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.PooledByteBufAllocator;
 import io.netty.channel.embedded.EmbeddedChannel;
 import java.time.Duration;
 import java.util.List;
@@ -67,6 +69,38 @@ class SequencerTest {
         .isInstanceOf(AssertionError.class);
   }
 
+  @Test
+  void aRequestThatFindsNoMemoryEndsTheLinkRatherThanShiftItsReplies() {
+    EmbeddedChannel channel = new EmbeddedChannel();
+    channel.config().setAllocator(new Exhausted());
+    Loop loop = new Loop(channel.eventLoop());
+    SharedLink shared = share(loop, channel, new CopyBudget(loop, 1 << 20), Duration.ZERO);
+    ModelClient client =
+        new ModelClient(
+            loop, shared, new Warmth(loop), new ModelOrigin(channel, loop::now), () -> false);
+
+    assertThatThrownBy(() -> client.send(List.of(List.of("GET", "0"))))
+        .isInstanceOf(OutOfMemoryError.class);
+
+    assertThat(shared.link().isOpen()).isFalse();
+  }
+
+  private static SharedLink share(
+      Loop loop, EmbeddedChannel channel, CopyBudget budget, Duration bound) {
+    return SharedLink.of(
+        loop,
+        new Link(loop, channel, Duration.ofDays(1)),
+        Copies.Tracking.KEYS,
+        new Copies.Policy(budget, new Staleness(Map.of("", bound)), new CopyPause()));
+  }
+
+  private static final class Exhausted extends PooledByteBufAllocator {
+    @Override
+    public ByteBuf ioBuffer(int bytes) {
+      throw new OutOfMemoryError("no room");
+    }
+  }
+
   private static final class Run {
     private long now = Duration.ofDays(1).toNanos();
     private final EmbeddedChannel channel = new EmbeddedChannel();
@@ -84,12 +118,7 @@ class SequencerTest {
       readsPerWrite = List.of(100, 1, 5, 20).get(seed % 4);
       origin.announces = announces;
       CopyBudget budget = new CopyBudget(loop, seed % 5 == 4 ? 2500 : 1 << 20);
-      SharedLink link =
-          SharedLink.of(
-              loop,
-              new Link(loop, channel, Duration.ofDays(1)),
-              Copies.Tracking.KEYS,
-              new Copies.Policy(budget, new Staleness(Map.of("", bound)), new CopyPause()));
+      SharedLink link = share(loop, channel, budget, bound);
       Warmth warmth = new Warmth(loop);
       BooleanSupplier fallsBehind = () -> seed % 3 == 2 && random.nextInt(10) == 0;
       clients =

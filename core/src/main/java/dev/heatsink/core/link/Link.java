@@ -40,6 +40,7 @@ public final class Link {
   private final long openedAt;
   private final ChannelHandlerContext wire;
   private final Runnable flush = this::flush;
+  private final Runnable noteSlice = this::noteSlice;
   private final Unanswered unanswered = new Unanswered();
   private final Outbox outbox;
   private final Incoming incoming = new Incoming(this, unanswered);
@@ -55,6 +56,7 @@ public final class Link {
   private long lastBarrier;
   private long lastUntimed;
   private long heardAt;
+  private long slicedAt;
   private boolean flushScheduled;
   private boolean open = true;
   private boolean lost;
@@ -83,7 +85,10 @@ public final class Link {
     this.server = server;
   }
 
-  /** Takes the next position, and returns the buffer to write exactly one command to. */
+  /**
+   * Takes the next position, and returns the buffer to write exactly one command to. If either
+   * throws, the caller must {@link #fail} the link.
+   */
   public ByteBuf enqueue(Receiver receiver) {
     unanswered.add(answered(), ++enqueued, receiver, loop.now());
     loop.counters().originCommands++;
@@ -93,7 +98,12 @@ public final class Link {
 
   /** Enqueues a command's frame and returns its position. */
   public long send(byte[] command, Receiver receiver) {
-    enqueue(receiver).writeBytes(command);
+    try {
+      enqueue(receiver).writeBytes(command);
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      fail(failure);
+      throw failure;
+    }
     return enqueued;
   }
 
@@ -258,6 +268,11 @@ public final class Link {
     watchers.tellLoss(lossError());
   }
 
+  /** Gives it up after a failure that may have left a position without its whole command. */
+  public void fail(Throwable cause) {
+    lose(Failures.describe(cause));
+  }
+
   private Reply lossError() {
     return LinkException.lost(closeReason).reply();
   }
@@ -291,11 +306,23 @@ public final class Link {
     } else if (!outbox.isEmpty()) {
       sent = enqueued;
       silence.expectReply();
+      writeOutbox();
+    }
+  }
+
+  private void writeOutbox() {
+    try {
       while (!outbox.isEmpty()) {
-        Slices.write(outbox.take(unanswered, loop.counters(), server), wire);
+        Slices.write(outbox.take(unanswered, loop.counters(), server), wire, noteSlice);
       }
       wire.flush();
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      fail(failure);
     }
+  }
+
+  private void noteSlice() {
+    slicedAt = loop.peek();
   }
 
   private long silentSince() {
@@ -306,7 +333,8 @@ public final class Link {
     if (!channel.config().isAutoRead() || (answered() < lastUntimed && !amidReply)) {
       return loop.now();
     }
-    return amidReply ? heardAt : Math.max(heardAt, unanswered.time(answered() + 1));
+    long aliveAt = Math.max(heardAt, slicedAt);
+    return amidReply ? aliveAt : Math.max(aliveAt, unanswered.time(answered() + 1));
   }
 
   private void reportProgress(Watcher watcher) {
@@ -316,7 +344,7 @@ public final class Link {
         return;
       }
     } catch (RuntimeException | OutOfMemoryError failure) { // the others must still hear
-      lose(Failures.describe(failure));
+      fail(failure);
     }
     watcher.onLost(lossError());
   }
@@ -364,7 +392,7 @@ public final class Link {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-      lose(Failures.describe(cause));
+      fail(cause);
     }
   }
 }

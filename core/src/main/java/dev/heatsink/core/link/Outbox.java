@@ -55,14 +55,19 @@ final class Outbox {
 
   /** Fills the gaps of the oldest chunk, and gives it up. */
   ByteBuf take(Unanswered unanswered, Counters counters, Counters.Server server) {
-    ByteBuf written = chunks.remove();
-    if (chunks.isEmpty()) {
+    // It stays in the queue meanwhile, so that it is discarded if memory runs out.
+    ByteBuf oldest = chunks.element();
+    if (chunks.size() == 1) {
       endChunk();
       bytesBeforeLast = 0;
     }
-    if (!hasGap(written)) {
-      return written;
-    }
+    ByteBuf whole = hasGap(oldest) ? fillGaps(oldest, unanswered, counters, server) : oldest;
+    chunks.remove();
+    return whole;
+  }
+
+  private ByteBuf fillGaps(
+      ByteBuf written, Unanswered unanswered, Counters counters, Counters.Server server) {
     int forDrafts = SPARE_BYTES * Math.min(gaps.size(), CHUNK_BYTES / SPARE_BYTES);
     ByteBuf whole = allocator.ioBuffer(written.writerIndex() + forDrafts);
     while (hasGap(written)) {

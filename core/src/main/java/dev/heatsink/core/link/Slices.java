@@ -2,6 +2,7 @@ package dev.heatsink.core.link;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.stream.ChunkedInput;
 import io.netty.handler.stream.ChunkedWriteHandler;
@@ -16,16 +17,23 @@ final class Slices implements ChunkedInput<ByteBuf> {
   private final ByteBuf frame;
   private final ChannelHandlerContext wire;
   private final ChunkedWriteHandler writer;
+  private final Runnable onSlice;
   private boolean resting;
 
-  private Slices(ByteBuf frame, ChannelHandlerContext wire, ChunkedWriteHandler writer) {
+  private Slices(
+      ByteBuf frame, ChannelHandlerContext wire, ChunkedWriteHandler writer, Runnable onSlice) {
+    this.onSlice = onSlice;
     this.frame = frame;
     this.wire = wire;
     this.writer = writer;
   }
 
-  /** Writes bytes, in slices if Netty would copy many at once. The next wait behind them. */
-  static void write(ByteBuf frame, ChannelHandlerContext wire) {
+  /**
+   * Writes bytes, in slices if Netty would copy many at once. The next wait behind them.
+   *
+   * @param onSlice runs whenever the socket has room for another
+   */
+  static void write(ByteBuf frame, ChannelHandlerContext wire, Runnable onSlice) {
     if (frame.isDirect() || frame.readableBytes() <= SLICE_BYTES) {
       wire.write(frame, wire.voidPromise());
       return;
@@ -35,7 +43,8 @@ final class Slices implements ChunkedInput<ByteBuf> {
       writer = new ChunkedWriteHandler();
       wire.pipeline().addBefore(wire.name(), null, writer);
     }
-    wire.write(new Slices(frame, wire, writer));
+    wire.write(new Slices(frame, wire, writer, onSlice))
+        .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
   }
 
   @Override
@@ -44,6 +53,7 @@ final class Slices implements ChunkedInput<ByteBuf> {
       return null;
     }
     resting = true;
+    onSlice.run();
     // Scheduled rather than executed, so that the loop reads its sockets first.
     wire.executor().schedule(this::goOn, 0, TimeUnit.NANOSECONDS);
     return frame.readRetainedSlice(Math.min(SLICE_BYTES, frame.readableBytes()));
