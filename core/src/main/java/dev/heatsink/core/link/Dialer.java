@@ -76,7 +76,7 @@ public final class Dialer implements AutoCloseable {
     this.timeout = timeout;
     this.tls = tls;
     client =
-        RedisClient.create(
+        new BareClient(
             ClientResources.builder()
                 .eventLoopGroupProvider(new BorrowedLoop(loop.executor()))
                 .eventExecutorGroup(loop.executor())
