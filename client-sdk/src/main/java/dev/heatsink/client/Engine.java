@@ -68,6 +68,11 @@ final class Engine {
     return call.result;
   }
 
+  /** Counts work that an admitted call has left running, or its end. */
+  void countUnderWay(int more) {
+    release(-more);
+  }
+
   Future<?> after(long millis, Runnable task) {
     return loop.schedule(task, millis, TimeUnit.MILLISECONDS);
   }

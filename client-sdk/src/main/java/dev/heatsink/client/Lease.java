@@ -7,6 +7,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,8 @@ final class Lease {
   static final String ABSENT = "absent";
 
   private static final long RETRY_MILLIS = 50;
+  private static final String PROCESS = UUID.randomUUID() + ":";
+  private static final AtomicLong SERIAL = new AtomicLong();
 
   /** A cache's settings for loading, in milliseconds. Zero turns the first two off. */
   record Terms(long ttl, long absence, long lease, long loadTimeout) {}
@@ -35,11 +38,12 @@ final class Lease {
   private final Router router;
   private final Terms terms;
   private final String leaseKey;
-  private final String token = UUID.randomUUID().toString();
+  private final String token = PROCESS + SERIAL.incrementAndGet();
   private @Nullable Future<?> renewal;
   private @Nullable Request lastRenewal;
   private long heldAt;
   private boolean ended;
+  private boolean counted;
 
   Lease(Engine engine, Router router, String key, Terms terms) {
     this.engine = engine;
@@ -59,6 +63,7 @@ final class Lease {
               boolean held = ran(reply) && reply.elements().get(0).isNil();
               if (held) {
                 heldAt = System.nanoTime();
+                setCounted(true);
                 renewAfter(period());
               } else if (ran(reply)) {
                 release();
@@ -72,12 +77,20 @@ final class Lease {
     if (value.isAbsent() && terms.absence == 0) {
       return release();
     }
-    if (value.isAbsent()) {
-      return end(List.of(hold(ABSENT), expire(terms.absence))).thenApply(Lease::ran);
-    }
-    // NX leaves alone what a client that knows nothing of leases has written meanwhile.
-    return end(List.of(List.of("DEL", leaseKey), Store.set(key, value, terms.ttl, "NX")))
-        .thenApply(reply -> ran(reply) && !reply.elements().get(1).isNil());
+    // NX leaves alone what a client that knows nothing of leases has written meanwhile. The SET
+    // comes first, since only a script's first write is held to the origin's memory limit.
+    List<List<String>> commands =
+        value.isAbsent()
+            ? List.of(hold(ABSENT), expire(terms.absence))
+            : List.of(Store.set(key, value, terms.ttl, "NX"), List.of("DEL", leaseKey));
+    return end(commands)
+        .thenApply(reply -> ran(reply) && !reply.elements().get(0).isNil())
+        .whenComplete(
+            (stored, failure) -> {
+              if (failure != null) { // or the key would stay blocked until the lease expires
+                release();
+              }
+            });
   }
 
   /** Gives whether it was still held. */
@@ -88,7 +101,15 @@ final class Lease {
   private CompletableFuture<Reply> end(List<List<String>> commands) {
     ended = true;
     cancelRenewal();
-    return guarded(token, commands);
+    return guarded(token, commands).whenComplete((reply, failure) -> setCounted(false));
+  }
+
+  /** Its loader is a call under way, for as long as the lease is kept up. */
+  private void setCounted(boolean counts) {
+    if (counts != counted) {
+      counted = counts;
+      engine.countUnderWay(counts ? 1 : -1);
+    }
   }
 
   private long period() {
@@ -111,6 +132,7 @@ final class Lease {
   private void renew() {
     renewal = null;
     if (TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - heldAt) >= terms.loadTimeout) {
+      setCounted(false);
       return; // the loader may hang for ever, and others must get their turn
     }
     renewAfter(period());
@@ -122,6 +144,7 @@ final class Lease {
                 renewAfter(Math.min(RETRY_MILLIS, period()));
               } else if (!ran(reply)) {
                 ended = true;
+                setCounted(false);
               }
             });
   }

@@ -1,7 +1,5 @@
 package dev.heatsink.client;
 
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
 import dev.heatsink.client.Request.Kind;
 import dev.heatsink.core.resp.Reply;
 import dev.heatsink.core.resp.Resp;
@@ -13,14 +11,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The commands behind all caches, on wire keys. It keeps the near cache told. Loop only. */
-@SuppressWarnings("FutureReturnValueIgnored") // a scan's steps end in its own future
 final class Store {
   private static final int KEYS_PER_BATCH = 256;
-  private static final String KEYS_PER_SCAN = "1000";
 
   /** One key of many. Its value is set on the loop, before the read of all completes. */
   static final class Lookup {
@@ -77,16 +72,9 @@ final class Store {
     return router.send(write).whenComplete((reply, failure) -> near.forget(key));
   }
 
-  /**
-   * Deletes the leases before the values. In one scan, a loader could store its value behind the
-   * cursor and delete its lease ahead of it.
-   */
   CompletableFuture<Boolean> clear(String prefix) {
-    String start = prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0");
-    Clearing clearing = new Clearing();
-    return clearing
-        .deleteAll(start + "*" + LeaseKey.MARK + "????")
-        .thenCompose(done -> clearing.deleteAll(start + "*"))
+    return new Clearing(router, prefix)
+        .run()
         .whenComplete((done, failure) -> near.forgetAll(prefix));
   }
 
@@ -122,50 +110,5 @@ final class Store {
     Value value = Value.of(reply);
     near.onReply(key, new NearEntry.Reading(value, false, request.source(), request.sentAt));
     return value;
-  }
-
-  /** One clear. */
-  private final class Clearing {
-    /** Set on sending: on a cluster, even an UNLINK that is refused can delete some of its keys. */
-    private boolean mayHaveDeleted;
-
-    CompletableFuture<Boolean> deleteAll(String pattern) {
-      CompletableFuture<Boolean> done = new CompletableFuture<>();
-      deleteFrom("0", pattern, done);
-      return done;
-    }
-
-    private void deleteFrom(String cursor, String pattern, CompletableFuture<Boolean> done) {
-      byte[] scan = Resp.command("SCAN", cursor, "MATCH", pattern, "COUNT", KEYS_PER_SCAN);
-      router
-          .send(Request.toAnyNode(scan))
-          .thenCompose(page -> deletePage(page.elements()))
-          .whenComplete(
-              (next, failure) -> {
-                if (failure != null) {
-                  done.completeExceptionally(mayHaveDeleted ? inPart(failure) : failure);
-                } else if (next.equals("0")) {
-                  done.complete(true);
-                } else {
-                  deleteFrom(next, pattern, done);
-                }
-              });
-    }
-
-    private CompletableFuture<String> deletePage(List<Reply> page) {
-      String next = page.get(0).text();
-      List<String> keys = page.get(1).elements().stream().map(Reply::text).toList();
-      if (keys.isEmpty()) {
-        return completedFuture(next);
-      }
-      mayHaveDeleted = true;
-      String[] words = Stream.concat(Stream.of("UNLINK"), keys.stream()).toArray(String[]::new);
-      return router.send(Request.of(Kind.WRITE, words)).thenApply(deleted -> next);
-    }
-
-    private static UnknownOutcomeException inPart(Throwable failure) {
-      return new UnknownOutcomeException(
-          "the cache may be cleared in part (" + Engine.cause(failure).getMessage() + ")");
-    }
   }
 }

@@ -7,6 +7,7 @@ import static dev.heatsink.testkit.RawClient.bulk;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.heatsink.testkit.FaultProxy;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -43,6 +44,35 @@ class LoaderIntegrationTest extends OnOneNode {
     assertThat(loads).hasValue(1);
     assertThat(ttl("c:k")).isPositive();
     until(() -> ttl(LEASE) == -2);
+  }
+
+  @Test
+  void aFullOriginGetsNoLoadedValueAndKeepsNoLease() {
+    Cache<String> cache = cache(heatsink).lease(MINUTE).build();
+    direct.call("CONFIG", "SET", "maxmemory", "1");
+    try {
+      assertThat(cache.get("k", key -> "v")).isEqualTo("v");
+      assertThat(direct.call("EXISTS", "c:k")).isEqualTo(":0\r\n");
+      until(() -> ttl(LEASE) == -2);
+    } finally {
+      direct.call("CONFIG", "SET", "maxmemory", "0");
+    }
+  }
+
+  @Test
+  void aRunningLoaderIsACallUnderWay() {
+    Heatsink client = rig.client(node.port(), options -> options.maxPending(1).timeout(MINUTE));
+    Cache<String> cache = cache(client).build();
+    CompletableFuture<String> loading = startLoading(cache);
+    assertThatThrownBy(() -> cache.get("other")).hasMessageContaining("maxPending");
+
+    CompletableFuture<?> closing = CompletableFuture.runAsync(client::close);
+    until(() -> catchThrowable(() -> cache.get("other")).getMessage().contains("closed"));
+    database.complete("v");
+    closing.join();
+
+    assertThat(loading.join()).isEqualTo("v");
+    assertThat(direct.call("GET", "c:k")).isEqualTo(bulk("v"));
   }
 
   @Test

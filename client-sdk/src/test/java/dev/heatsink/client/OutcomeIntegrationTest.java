@@ -64,6 +64,21 @@ class OutcomeIntegrationTest {
   }
 
   @Test
+  void aClearDoesNotTrustACursorAfterItsNodeHasLostTheOrigin() {
+    Reply none = Reply.array(List.of());
+    Reply more = Reply.array(List.of(Reply.bulk("7"), none));
+    Reply last = Reply.array(List.of(Reply.bulk("0"), none));
+    List<Reply> replies = List.of(more, NOT_SENT, last, last, last);
+    node.script = words -> replies.get(node.commands.size());
+
+    cache.clear();
+
+    assertThat(node.commands)
+        .map(command -> command.replaceFirst(".*SCAN (\\d+) (?s).*", "$1"))
+        .containsExactly("0", "7", "7", "0", "0");
+  }
+
+  @Test
   void aClearThatFailsIsUnknownOnceItHasDeleted() {
     node.script = words -> DENIED;
     assertThatThrownBy(cache::clear).isExactlyInstanceOf(HeatsinkException.class);
