@@ -65,6 +65,7 @@ public final class Analysis {
   private final Clock clock;
   private final Placements placements;
   private final NodeModel node;
+  private long rows;
   private long requests;
   private long scripted;
   private long unknown;
@@ -93,7 +94,7 @@ public final class Analysis {
         trace,
         request -> {
           analysis.take(request);
-          if (request.line() % ROWS_PER_PROGRESS == 0) {
+          if (++analysis.rows % ROWS_PER_PROGRESS == 0) {
             progress.accept(analysis.requests);
           }
         },

@@ -24,6 +24,12 @@ record Exchange(HttpServerRequest request) {
     }
   }
 
+  /** Gives a parameter that is a key or a part of one, which the request may have escaped. */
+  String key(String name, String otherwise) {
+    String text = parameter(name, otherwise);
+    return isSet("escaped") ? KeyText.parse(text) : text;
+  }
+
   boolean isSet(String flag) {
     return parameter(flag, "").equals("true");
   }

@@ -29,7 +29,7 @@ final class OrderEndpoints {
         "The key cannot be salted",
         () ->
             node.saltKeeper()
-                .salt(exchange.parameter("key", ""), ways)
+                .salt(exchange.key("key", ""), ways)
                 .thenApply(salt -> new JsonObject().put("ways", salt.ways())));
   }
 
@@ -38,7 +38,7 @@ final class OrderEndpoints {
         "The key cannot be folded",
         () ->
             node.saltKeeper()
-                .fold(exchange.parameter("key", ""))
+                .fold(exchange.key("key", ""))
                 .thenApply(was -> new JsonObject().put("wasSalted", was)));
   }
 

@@ -95,9 +95,9 @@ final class RuleEndpoints {
   }
 
   private static Span keys(Exchange exchange) {
-    String prefix = exchange.parameter("prefix", "");
+    String prefix = exchange.key("prefix", "");
     return prefix.isEmpty()
-        ? new Span(exchange.parameter("from", ""), exchange.parameter("until", ""))
+        ? new Span(exchange.key("from", ""), exchange.key("until", ""))
         : Span.ofPrefix(prefix);
   }
 

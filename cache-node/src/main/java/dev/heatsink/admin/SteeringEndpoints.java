@@ -48,7 +48,7 @@ final class SteeringEndpoints {
   }
 
   private void rollout(Exchange exchange) {
-    String prefix = required(exchange, "prefix");
+    String prefix = present("prefix", exchange.key("prefix", ABSENT));
     boolean here = flag(exchange, "here");
     if (flag(exchange, "clear")) {
       clear(exchange, new Subject(true, prefix), here);
@@ -66,7 +66,7 @@ final class SteeringEndpoints {
   }
 
   private void pin(Exchange exchange, boolean pinned) {
-    String key = required(exchange, "key");
+    String key = present("key", exchange.key("key", ABSENT));
     if (flag(exchange, "clear")) {
       clear(exchange, new Subject(false, key), false);
       return;
@@ -99,7 +99,10 @@ final class SteeringEndpoints {
   }
 
   private static String required(Exchange exchange, String name) {
-    String value = exchange.parameter(name, ABSENT);
+    return present(name, exchange.parameter(name, ABSENT));
+  }
+
+  private static String present(String name, String value) {
     require(!value.equals(ABSENT), "the parameter '" + name + "' is missing");
     return value;
   }

@@ -57,12 +57,11 @@ final class TierEndpoints {
   }
 
   private static void answerForKey(Exchange exchange, Function<byte[], Future<JsonObject>> body) {
-    String key = exchange.parameter("key", "");
+    String key = exchange.key("key", "");
     if (key.isEmpty()) {
       exchange.text(400, "Name a key, %-encoded: ?key=product:42");
     } else {
-      boolean escaped = exchange.isSet("escaped");
-      answer(exchange, body.apply((escaped ? KeyText.parse(key) : key).getBytes(ISO_8859_1)));
+      answer(exchange, body.apply(key.getBytes(ISO_8859_1)));
     }
   }
 

@@ -139,9 +139,10 @@ public final class Heat {
     int slot = HashSlot.of(command, argument);
     noteSize(key, huge);
     meter.add(slot, sample.reads + sample.writes, sample.bytes);
+    sources.addToTotals(caller, primaries.of(key, slot), sample);
     if (!warmth.isBypassed(key)) {
       hitters.record(key.hash(), name, sample.reads, sample.writes, sample.bytes, loop.now());
-      sources.add(key, name, spec, caller, primaries.of(key, slot), sample);
+      sources.addByName(key, name, spec, caller, sample);
     }
   }
 

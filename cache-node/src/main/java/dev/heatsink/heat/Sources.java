@@ -46,18 +46,21 @@ final class Sources {
     secondBegan = now;
   }
 
-  /** {@code name} is the key's bytes. */
-  void add(
-      Key key, byte[] name, Spec spec, Caller caller, @Nullable Address primary, Tally sample) {
+  /** Counts a sample in all that names no key. */
+  void addToTotals(Caller caller, @Nullable Address primary, Tally sample) {
     total.add(sample);
-    int family = segmentEnd(name, 0);
-    int prefix = family == 0 ? 0 : segmentEnd(name, family);
-    families.add(probe.pointAt(name, 0, family), sample);
-    prefixes.add(prefix == family ? probe : probe.pointAt(name, 0, prefix), sample);
     users.add(caller.user(), sample);
     if (primary != null) {
       primaries.add(primary, sample);
     }
+  }
+
+  /** Counts a sample for its key and prefixes. {@code name} is the key's bytes. */
+  void addByName(Key key, byte[] name, Spec spec, Caller caller, Tally sample) {
+    int family = segmentEnd(name, 0);
+    int prefix = family == 0 ? 0 : segmentEnd(name, family);
+    families.add(probe.pointAt(name, 0, family), sample);
+    prefixes.add(prefix == family ? probe : probe.pointAt(name, 0, prefix), sample);
     Profile profile = profiles.get(key);
     if (profile != null) {
       profile.callers.add(caller, sample);

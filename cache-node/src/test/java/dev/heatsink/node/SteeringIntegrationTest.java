@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.heatsink.steer.Mode;
 import dev.heatsink.testkit.RawClient;
+import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.net.http.HttpResponse;
 import java.time.Duration;
@@ -59,6 +60,16 @@ class SteeringIntegrationTest {
               return rig.get("/api/hot-keys").body().contains("stale:seen");
             });
     assertThat(rig.get("/api/hot-keys").body()).doesNotContain("secret:k");
+    eventually()
+        .alias("the bypassed requests to count in the shares")
+        .until(
+            () -> {
+              repeat(client, 900, "GET secret:k");
+              repeat(client, 100, "GET stale:seen");
+              JsonArray prefixes =
+                  new JsonObject(rig.get("/api/tier").body()).getJsonArray("prefixes");
+              return !prefixes.isEmpty() && prefixes.getJsonObject(0).getDouble("share") < 0.2;
+            });
 
     order(rig, "rollout?prefix=stale:&clear=true");
     rig.copy(client, "GET stale:k");

@@ -20,7 +20,21 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** The {@code --admin} option, and requests to the node that it names. */
-final class AdminClient {
+class AdminClient {
+  /** For a command that names keys, which can be any bytes. */
+  static final class ForKeys extends AdminClient {
+    @Option(
+        names = "--escaped",
+        description = "Read keys as top prints them: \\xNN is a byte, and \\\\ is a backslash.")
+    boolean escaped;
+
+    @Override
+    String query(String... parameters) {
+      String query = super.query(parameters);
+      return escaped && !query.isEmpty() ? query + "&escaped=true" : query;
+    }
+  }
+
   private static final int TIMEOUT_MILLIS = 10_000;
   private static final int MAX_BODY_BYTES = 16 << 20;
 
@@ -75,7 +89,7 @@ final class AdminClient {
     return request("POST", path + query(parameters), expectedField);
   }
 
-  private static String query(String... parameters) {
+  String query(String... parameters) {
     StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
     for (int i = 0; i < parameters.length; i += 2) {
       query.add(parameters[i] + "=" + URLEncoder.encode(parameters[i + 1], UTF_8));

@@ -34,10 +34,9 @@ final class DemoStory {
     out.printf("Dashboard: %s%n%n", tier.dashboard());
     anOrdinaryDay();
     aProductGoesViral();
-    long othersSalts = tier.salts();
     itsCounterIsSalted();
     aNodeJoins();
-    theCounterIsFolded(othersSalts);
+    theCounterIsFolded();
     shop.check();
     out.printf("%nAll %,d pages were right, and no request failed.%n", shop.pagesChecked());
   }
@@ -101,9 +100,9 @@ final class DemoStory {
     out.printf("   %s has taken over %,d of %,d slots.%n", address, slots, HashSlot.COUNT);
   }
 
-  private void theCounterIsFolded(long othersSalts) {
+  private void theCounterIsFolded() {
     out.println("5. The likes have stopped, so the counter cools.");
-    await("the counter to be folded", () -> tier.salts() <= othersSalts);
+    await("the counter to be folded", () -> !tier.isSalted(shop.counterKey()));
     out.printf(
         "   It is folded into one key again. Likes acknowledged: %,d; in the origin: %,d.%n",
         shop.likesAcknowledged(), shop.checkedLikes());

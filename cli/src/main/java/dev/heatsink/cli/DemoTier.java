@@ -107,17 +107,13 @@ final class DemoTier implements AutoCloseable {
                 key.equals(hot.getString("key")) && treatment.equals(hot.getString("treatment")));
   }
 
-  /** Returns how many keys of the origin are salted, by whichever tier. */
-  long salts() {
-    return read(nodes.subList(0, 1)).sum("heatsink_salts");
+  boolean isSalted(String key) {
+    JsonObject explained = new JsonObject(get(nodes.get(0), "/api/explain?key=" + key));
+    return "salted".equals(explained.getString("treatment"));
   }
 
   /** Reads every node's metrics. */
   Reading read() {
-    return read(nodes);
-  }
-
-  private static Reading read(List<Node> nodes) {
     return new Reading(
         nodes.stream().flatMap(node -> get(node, "/metrics").lines()).toList(), System.nanoTime());
   }

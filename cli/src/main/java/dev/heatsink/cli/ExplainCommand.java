@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
@@ -31,21 +30,15 @@ final class ExplainCommand implements Runnable {
   @Parameters(paramLabel = "KEY", description = "The key's name, in any database.")
   String key;
 
-  @Option(
-      names = "--escaped",
-      description = "Read KEY as top prints it: \\xNN is a byte, and \\\\ is a backslash.")
-  boolean escaped;
-
   @Mixin Output output = new Output();
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
 
   @Override
   public void run() {
     if (key.isEmpty()) {
       throw new ParameterException(spec.commandLine(), "KEY must not be empty");
     }
-    JsonObject found =
-        admin.get("/api/explain", "why", "key", key, "escaped", Boolean.toString(escaped));
+    JsonObject found = admin.get("/api/explain", "why", "key", key);
     List<String> lines = new ArrayList<>();
     lines.add(found.getString("key") + ": " + found.getString("treatment"));
     lines.add(found.getString("why"));

@@ -30,7 +30,7 @@ final class FoldCommand implements Runnable {
 
   @Mixin OriginTlsOptions tls = new OriginTlsOptions();
 
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
   @Mixin Output output = new Output();
 
   @Override

@@ -69,7 +69,7 @@ final class MoveCommand implements Callable<Integer> {
           "Go on although the origins' users differ, data may be lost, or the old keys cannot be deleted.")
   boolean force;
 
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
   @Mixin Output output = new Output();
 
   @Override

@@ -26,7 +26,7 @@ class PinCommand implements Runnable {
   String key;
 
   @Mixin OverrideOptions override = new OverrideOptions();
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
   @Mixin Output output = new Output();
 
   @Override

@@ -42,7 +42,7 @@ final class RolloutCommand implements Runnable {
   boolean thisNode;
 
   @Mixin OverrideOptions override = new OverrideOptions();
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
   @Mixin Output output = new Output();
 
   @Override

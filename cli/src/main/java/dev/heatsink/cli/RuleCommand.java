@@ -44,7 +44,7 @@ final class RuleCommand implements Callable<Integer> {
   @Option(names = "--force", description = "With --to: go on although the origins' users differ.")
   boolean force;
 
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
   @Mixin Output output = new Output();
 
   @Override

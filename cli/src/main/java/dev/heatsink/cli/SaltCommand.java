@@ -19,7 +19,7 @@ final class SaltCommand implements Runnable {
   @Option(names = "--ways", paramLabel = "N", description = "From 2 to 64 (one for each primary).")
   int ways;
 
-  @Mixin AdminClient admin = new AdminClient();
+  @Mixin AdminClient admin = new AdminClient.ForKeys();
   @Mixin Output output = new Output();
 
   @Override

@@ -28,6 +28,9 @@ import picocli.CommandLine.Option;
       "3:With --check, something is wrong."
     })
 final class StatusCommand implements Callable<Integer> {
+  /** The node cuts its list off here. */
+  private static final int MOST_LISTED_KEYS = 50;
+
   private static final int UNWELL = 3;
   private static final int SHORT_ID = 8;
   private static final List<String> HEADINGS =
@@ -125,7 +128,8 @@ final class StatusCommand implements Callable<Integer> {
     lines.add("");
     lines.add(
         count(sdks, "SDK instance") + (behind == 0 ? "" : ", " + behind + " on an older version"));
-    lines.add(count(hot, "hot key") + (hot.isEmpty() ? "" : "; see 'heatsink top'"));
+    String atLeast = hot.size() < MOST_LISTED_KEYS ? "" : "At least ";
+    lines.add(atLeast + count(hot, "hot key") + (hot.isEmpty() ? "" : "; see 'heatsink top'"));
     return lines;
   }
 

@@ -1,16 +1,23 @@
 package dev.heatsink.cli;
 
+import static dev.heatsink.core.link.Checks.require;
+
 import dev.heatsink.limit.Limits;
 import dev.heatsink.limit.Tenant;
 import dev.heatsink.node.NodeSettings;
 import dev.heatsink.steer.Mode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** A node's options for prefixes and users: their rollout modes, and their limits. */
 final class TenantOptions {
+  /** A name that holds an earlier entry's value, as those of "a=1s,b=2s" and "1s b=2s" do. */
+  private static final Pattern RUN_ON =
+      Pattern.compile("(?is)(.*=\\s*)?(\\d+[a-z]*|on|observe|bypass)[,;\\s].*");
+
   @Option(
       names = "--rollout",
       paramLabel = "[PREFIX=]MODE",
@@ -69,7 +76,12 @@ final class TenantOptions {
 
   // A prefix may hold '=' and a value may not, so the last one parts them.
   static String name(String rule) {
-    return rule.substring(0, Math.max(0, rule.lastIndexOf('=')));
+    String name = rule.substring(0, Math.max(0, rule.lastIndexOf('=')));
+    require(
+        !RUN_ON.matcher(name).matches(),
+        "this looks like several entries; repeat the option for each, or in YAML make a list");
+    require(name.equals(name.strip()), "leave out the spaces around the name before '='");
+    return name;
   }
 
   static String value(String rule) {

@@ -25,6 +25,10 @@ class MainIntegrationTest {
       value = {
         "--max-staleness 500 | '500' is not a duration",
         "--max-staleness a=-1s | '-1s' is not a duration",
+        "--rollout cart:=bypass,user:=observe | looks like several entries",
+        "--max-staleness 100ms;product:=2s | looks like several entries",
+        "--limit-rate tenant:7:=5000,@reports=200 | looks like several entries",
+        "--limit-rate @reports\t=200 | leave out the spaces",
         "--copy-memory 1tb | '1tb' is not a size",
         "--port 70000 | a port must be from 0 to 65535",
         "--tier a:b | --tier: a name must have",

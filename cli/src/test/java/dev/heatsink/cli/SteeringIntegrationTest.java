@@ -45,6 +45,17 @@ class SteeringIntegrationTest {
   }
 
   @Test
+  void keysOfAnyBytesCanBeNamedAsTheyArePrinted() {
+    String key = "\\xac\\x00App\\\\User";
+    assertThat(new JsonObject(run(0, "pin --escaped --json " + key)).getString("key"))
+        .isEqualTo(key);
+    run(0, "rollout --escaped " + key + " observe");
+    assertThat(run(0, "rollout")).contains(key + "*");
+    run(0, "pin --escaped --clear " + key);
+    run(0, "rollout --escaped --clear " + key);
+  }
+
+  @Test
   void saltAndFoldSpeakJson() {
     try (RawClient client = RawClient.connect(NODE.port())) {
       client.call("SET", "views", "1");

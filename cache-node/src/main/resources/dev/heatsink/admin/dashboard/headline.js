@@ -4,6 +4,11 @@ import { html, show } from "./dom.js";
 import { bytes, count, percent, plural } from "./format.js";
 import { caller, name } from "./widgets.js";
 
+// The node cuts its lists off at these lengths.
+const MOST_KEYS = 50;
+const MOST_CALLERS = 8;
+const atLeast = (list, most) => (list.length < most ? "" : "at least ");
+
 const answer = (question, main, detail) =>
   html("div", html("h2", question), html("p.answer", main), html("p.note", detail));
 
@@ -22,13 +27,15 @@ function aboutKey(key, { hotKeys, prefixes }) {
   return [
     answer("What is hot", name(key.key), [
       `${rates.join(", ") || "No requests"} and ${bytes(key.bytesPerSecond)} a second.`,
-      hotKeys.length > 1 && ` The hottest of ${count(hotKeys.length)} keys.`,
+      hotKeys.length > 1 && ` The hottest of ${atLeast(hotKeys, MOST_KEYS)}${count(hotKeys.length)} keys.`,
       busiestOf(prefixes),
     ]),
     first
       ? answer("Who sends it", caller(first), [
           `${percent(first.share)} of its requests`,
-          rest.length > 0 ? `, ahead of ${plural(rest.length, "other caller")}.` : ".",
+          rest.length > 0 &&
+            `, ahead of ${atLeast(key.callers, MOST_CALLERS)}${plural(rest.length, "other caller")}`,
+          ".",
         ])
       : answer("Who sends it", "Not known yet", "None of its callers has been sampled."),
     answer("What Heatsink does", html("span.treatment", key.treatment), key.why),
