@@ -1,5 +1,6 @@
 package dev.heatsink.node;
 
+import dev.heatsink.command.CommandTable;
 import dev.heatsink.core.copy.Copies;
 import dev.heatsink.core.copy.CopyBudget;
 import dev.heatsink.core.copy.Staleness;
@@ -87,9 +88,10 @@ final class Worker extends VerticleBase {
     for (NamedOrigin origin : commons.origins()) {
       Dialer dialer = settings.dialer(loop, origin);
       dialers.add(dialer);
+      // Requests are read by the default origin's table, which no other may replace.
+      CommandTable commands = origin.isDefault() ? commons.commands() : new CommandTable();
       realms.add(
-          new Origins(
-              loop, dialer, origin.atlas(), commons.commands(), policy, settings.passwordRequired));
+          new Origins(loop, dialer, origin.atlas(), commands, policy, settings.passwordRequired));
     }
     warden = new Warden(loop, commons.origins().stream().map(NamedOrigin::name).toList());
     warmth = new Warmth(loop, commons.steering());

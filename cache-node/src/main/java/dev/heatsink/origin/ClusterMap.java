@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,9 +82,12 @@ public record ClusterMap(
     return 2 * primaries.stream().filter(suspects::contains).count() < primaries.size();
   }
 
-  /** Returns a hash tag that falls on {@code primary}, or nothing if it has no slots. */
-  String tagOn(Address primary) {
-    int slot = owners.indexOf(primary);
-    return slot < 0 ? "" : HashSlot.tagFor(slot);
+  /** Returns hash tags for a primary's first and last slot: a resharding begins at one end. */
+  List<String> tagsOn(Address primary) {
+    return owners.contains(primary)
+        ? Stream.of(owners.indexOf(primary), owners.lastIndexOf(primary))
+            .map(HashSlot::tagFor)
+            .toList()
+        : List.of("");
   }
 }

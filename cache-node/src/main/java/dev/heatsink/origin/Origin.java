@@ -89,10 +89,10 @@ public final class Origin {
     return origins.atlas.hasDirectory() && address.equals(origins.layout().owner(HashSlot.of(key)));
   }
 
-  /** Returns what to add to a key's name so that it falls on this server. */
-  public String tag() {
+  /** Returns endings for a key's name, of which one at least should make it fall on this server. */
+  public List<String> tags() {
     ClusterMap cluster = origins.layout().cluster();
-    return cluster == null ? "" : cluster.tagOn(address);
+    return cluster == null ? List.of("") : cluster.tagsOn(address);
   }
 
   /** Returns the link that clients with this user and database share, in either protocol. */

@@ -37,6 +37,7 @@ final class Amendments {
   private static final Set<String> AMENDED =
       Set.of(
           "keys", "scan", "clusterscan", "dbsize", "randomkey", "info", "hello", "wait", "waitaof");
+  private static final String MARKER = Housekeeping.RESERVED + "wait";
   private static final byte[] RANDOMKEY = Resp.command("RANDOMKEY");
 
   /** If a client's key is there, one of these all but certainly finds it. */
@@ -187,16 +188,21 @@ final class Amendments {
 
   /** WAIT counts only its own link's writes, so this link makes one after all the client's. */
   private Amendment writeMarker() {
-    String marker = Housekeeping.RESERVED + "wait" + origin.tag();
-    CompletableFuture<Reply> written = link.ask(Resp.command("SET", marker, "", "PX", "1000"));
-    link.send(Resp.command("DEL", marker), Receiver.NOBODY);
+    CompletableFuture<List<Reply>> written =
+        Futures.all(origin.tags().stream().map(tag -> touch(MARKER + tag)));
     return replicas ->
         written.thenApply(
-            set ->
-                set.isError()
+            replies ->
+                replies.stream().allMatch(Reply::isError)
                     ? Reply.error(
                         "ERR Heatsink must write %s before it can wait, and got: %s"
-                            .formatted(marker, set.text()))
+                            .formatted(MARKER, replies.get(0).text()))
                     : replicas);
+  }
+
+  private CompletableFuture<Reply> touch(String key) {
+    CompletableFuture<Reply> written = link.ask(Resp.command("SET", key, "", "PX", "1000"));
+    link.send(Resp.command("DEL", key), Receiver.NOBODY);
+    return written;
   }
 }

@@ -7,6 +7,7 @@ import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.origin.Housekeeping;
 import dev.heatsink.tier.ClusterView;
 import java.util.List;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -27,17 +28,23 @@ record Disguise(@Nullable Supplier<ClusterView> ring) {
   }
 
   Reply keys(Reply keys) {
-    ClusterView view = ring == null ? null : ring.get();
-    return Reply.array(
-        keys.elements().stream()
-            .filter(
-                key -> !isReserved(key) && (view == null || view.owns(HashSlot.of(key.bytes()))))
-            .toList());
+    return shown(keys, ClusterView::lists);
   }
 
   Reply page(Reply scan) {
     List<Reply> parts = scan.elements();
-    return Reply.array(List.of(parts.get(0), keys(parts.get(1))));
+    return Reply.array(List.of(parts.get(0), shown(parts.get(1), ClusterView::scans)));
+  }
+
+  private Reply shown(Reply keys, BiPredicate<ClusterView, Integer> bySlot) {
+    ClusterView view = ring == null ? null : ring.get();
+    return Reply.array(
+        keys.elements().stream()
+            .filter(
+                key ->
+                    !isReserved(key)
+                        && (view == null || bySlot.test(view, HashSlot.of(key.bytes()))))
+            .toList());
   }
 
   Reply size(long keys) {

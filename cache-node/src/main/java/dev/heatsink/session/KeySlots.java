@@ -81,6 +81,9 @@ final class KeySlots implements ObjIntConsumer<Command> {
 
   @Override
   public void accept(Command command, int key) {
+    if (command.length(key) == 0 && command.is(0, "migrate")) {
+      return; // it stands in for the keys that follow KEYS
+    }
     int slot = of(command, key);
     first = keys++ == 0 ? slot : first;
     other = slot != first && !areInSeveralRealms() ? slot : other;

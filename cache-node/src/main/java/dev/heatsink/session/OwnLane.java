@@ -104,6 +104,9 @@ final class OwnLane implements Relay, Watcher {
       pauseCopiesAround(spec);
     }
     if (tunnel) {
+      if (route == Route.QUIT) {
+        link.expectHangUp();
+      }
       command.writeTo(link.out());
       client.answered(start, spec, 0);
       return true;

@@ -87,7 +87,7 @@ final class Subscriptions {
 
   /** Takes a command of the SUBSCRIBE family. No other may be in flight. */
   void take(Command command, Spec spec, Consumer<Reply> taker) {
-    Address main = home == null ? origins.home().address() : home;
+    Address main = home != null && feeds.containsKey(home) ? home : origins.home().address();
     home = main;
     request = taker;
     String name = spec.name();
@@ -225,6 +225,7 @@ final class Subscriptions {
     final Address primary;
     final Link link;
     private @Nullable Reply refusal;
+    private boolean hasChannelsOrPatterns;
 
     Feed(Address primary, Link link) {
       this.primary = primary;
@@ -263,6 +264,7 @@ final class Subscriptions {
       String kind = parts.get(0).text();
       switch (kind) {
         case "subscribe", "psubscribe", "unsubscribe", "punsubscribe" -> {
+          hasChannelsOrPatterns = parts.get(2).integer() > 0;
           if (primary.equals(home)) {
             channelsAndPatterns = parts.get(2).integer();
             write(parts);
@@ -317,7 +319,9 @@ final class Subscriptions {
 
     @Override
     public void onLost(Reply error) {
-      if (feeds.remove(primary, this)) {
+      boolean needed =
+          request != null || hasChannelsOrPatterns || shardChannels.containsValue(primary);
+      if (feeds.remove(primary, this) && needed) {
         if (request != null) {
           finish(error);
         }

@@ -31,14 +31,19 @@ public final class ClusterView {
   private final Topology topology;
   private final BitSet redirected;
 
-  ClusterView(Topology topology, BitSet redirected) {
+  /** The slots that it has lately given away for their load. */
+  private final BitSet shed;
+
+  ClusterView(Topology topology, BitSet redirected, BitSet shed) {
+    this.shed = (BitSet) shed.clone();
     this.topology = topology;
     this.redirected = (BitSet) redirected.clone();
   }
 
   /** Returns the view of a node that knows of no other, and so serves every slot. */
   public static ClusterView alone(String id, String host, int clusterPort) {
-    return new ClusterView(Topology.alone(new Topology.Peer(id, host, clusterPort)), new BitSet());
+    return new ClusterView(
+        Topology.alone(new Topology.Peer(id, host, clusterPort)), new BitSet(), new BitSet());
   }
 
   /** Returns the MOVED error for a slot, or null if it is served here. It allocates nothing. */
@@ -46,9 +51,14 @@ public final class ClusterView {
     return redirected.get(slot) ? topology.moved(slot) : null;
   }
 
-  /** Returns whether this node shows itself as the owner of a slot. */
-  public boolean owns(int slot) {
-    return topology.isOwn(slot);
+  /** Returns whether KEYS shows a slot here: one that is shed, until its new owner must know. */
+  public boolean lists(int slot) {
+    return topology.isOwn(slot) || (shed.get(slot) && !redirected.get(slot));
+  }
+
+  /** Returns whether SCAN shows a slot here. The client may have scanned a new owner too early. */
+  public boolean scans(int slot) {
+    return topology.isOwn(slot) || shed.get(slot);
   }
 
   /** Returns this node's part of a count that cluster clients add up over all nodes. */

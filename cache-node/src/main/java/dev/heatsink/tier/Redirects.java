@@ -26,7 +26,11 @@ final class Redirects {
   /** After this long, the table may name dead nodes, and no client should be shown it. */
   static final long FORGET_MILLIS = 30_000;
 
+  /** How long a client may take to scan all nodes, and miss no slot that moves for its load. */
+  static final long SCAN_MILLIS = 600_000;
+
   private final Peer self;
+  private final long[] scannedUntil = new long[HashSlot.COUNT];
   private final long[] graceEnds = new long[HashSlot.COUNT];
   private final ClusterView alone;
   private Topology topology;
@@ -34,7 +38,7 @@ final class Redirects {
   Redirects(Listing self) {
     this.self = peer(self);
     topology = Topology.alone(this.self);
-    alone = new ClusterView(topology, new BitSet());
+    alone = new ClusterView(topology, new BitSet(), new BitSet());
   }
 
   void adopt(long version, Edition edition, long nowMillis) {
@@ -42,6 +46,9 @@ final class Redirects {
     for (int slot = 0; slot < HashSlot.COUNT; slot++) {
       if (!next.owner(slot).equals(topology.owner(slot))) {
         graceEnds[slot] = nowMillis + GRACE_MILLIS;
+        if (topology.isOwn(slot) && edition.table().isPlacedByLoad(slot)) {
+          scannedUntil[slot] = nowMillis + SCAN_MILLIS;
+        }
       }
     }
     topology = next;
@@ -53,10 +60,14 @@ final class Redirects {
       return alone;
     }
     BitSet redirected = new BitSet(HashSlot.COUNT);
-    for (int slot = 0; slot < HashSlot.COUNT && ageMillis < TRUST_MILLIS; slot++) {
-      redirected.set(slot, !topology.owner(slot).equals(self) && nowMillis >= graceEnds[slot]);
+    BitSet shed = new BitSet(HashSlot.COUNT);
+    boolean trusted = ageMillis < TRUST_MILLIS;
+    for (int slot = 0; slot < HashSlot.COUNT; slot++) {
+      redirected.set(
+          slot, trusted && !topology.owner(slot).equals(self) && nowMillis >= graceEnds[slot]);
+      shed.set(slot, nowMillis < scannedUntil[slot]);
     }
-    return new ClusterView(topology, redirected);
+    return new ClusterView(topology, redirected, shed);
   }
 
   /** The slots of members without a cluster port are shown as those of members with one. */

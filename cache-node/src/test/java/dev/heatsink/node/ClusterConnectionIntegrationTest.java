@@ -89,6 +89,36 @@ class ClusterConnectionIntegrationTest extends OnSharedCluster {
     }
   }
 
+  @Test
+  void aSubscriberOutlivesALinkThatItNoLongerNeeds() {
+    List<String> channels = keyOnEachPrimary("news");
+    RawClient subscriber = front.connect();
+    run(subscriber, "CLIENT SETNAME leaving");
+    run(subscriber, "SSUBSCRIBE " + channels.get(0), "SSUBSCRIBE " + channels.get(1));
+    run(subscriber, "SUNSUBSCRIBE " + channels.get(1));
+    long lost = front.metric("heatsink_links_lost_total");
+
+    RedisServer unused = cluster.owner(channels.get(1));
+    unused
+        .run("CLIENT", "LIST")
+        .lines()
+        .filter(link -> link.contains(" name=leaving "))
+        .forEach(
+            link -> unused.run("CLIENT", "KILL", "ID", link.replaceFirst("id=(\\d+) .*", "$1")));
+    eventually().until(() -> front.metric("heatsink_links_lost_total") > lost);
+
+    assertThat(call(client, "SPUBLISH " + channels.get(0) + " hello")).isEqualTo(integer(1));
+    assertThat(subscriber.read()).isEqualTo(bulks("smessage", channels.get(0), "hello"));
+  }
+
+  @Test
+  void migrateFindsTheKeysThatFollowItsPlaceholder() {
+    for (String key : keyOnEachPrimary("absent")) {
+      client.send("MIGRATE", "127.0.0.1", "" + front.node.port(), "", "0", "1000", "KEYS", key);
+      assertThat(client.read()).isEqualTo("+NOKEY\r\n");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(ints = {2, 3})
   void aSubscriberGetsTheBytesThatRedisGives(int protocol) {

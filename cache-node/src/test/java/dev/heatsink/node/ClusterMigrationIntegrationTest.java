@@ -14,6 +14,7 @@ import static dev.heatsink.node.Wire.run;
 import static dev.heatsink.testkit.RawClient.bulk;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.core.route.HashSlot;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisCluster.Migration;
 import dev.heatsink.testkit.RedisServer;
@@ -84,6 +85,19 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
     assertThat(sendAcrossTheMove("MSET @moved a @stays b; APPEND @stays c; GET @stays"))
         .as("once the node knows of the migration")
         .containsExactly(OK, integer(2), bulk("bc"));
+  }
+
+  @Test
+  void waitWorksWhileAPrimarysFirstSlotMoves() {
+    String first = HashSlot.tagFor(0);
+    RedisServer source = cluster.owner(first);
+    migration = cluster.beginMigration(first, primaryWithout(first));
+
+    assertThat(pipeline(client, "SET " + cluster.keyOn(source, "k") + " v", "WAIT 0 10"))
+        .containsExactly(OK, integer(0));
+
+    finishMigration();
+    migration = cluster.beginMigration(first, source); // other tests share the cluster
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -144,6 +145,36 @@ class ClusterViewIntegrationTest {
 
   @Test
   void aMoveIsNotJudgedBeforeClientsAreRedirected() {
+    overloadTheFirstOfTwo();
+    long version = first.tier.version();
+
+    tier.until(() -> first.tier.version() > version);
+
+    assertThat(tier.until(() -> first.tier.version() > version + 1))
+        .isGreaterThan(Redirects.GRACE_MILLIS);
+  }
+
+  @Test
+  void aSlotThatIsShedForItsLoadIsStillScannedWhereItWas() {
+    overloadTheFirstOfTwo();
+    List<Integer> before = slotsWhere(first.view::scans);
+    assertThat(before).hasSize(HashSlot.COUNT / 2);
+
+    tier.until(() -> slotsWhere(first.view::lists).size() < before.size());
+    assertThat(slotsWhere(first.view::scans)).isEqualTo(before);
+
+    tier.running.forEach(member -> member.work = Work.sum(List.of()));
+    tier.settle();
+    tier.pass(Redirects.SCAN_MILLIS);
+    tier.settle();
+    assertThat(slotsWhere(first.view::scans)).isEqualTo(slotsWhere(first.view::lists));
+  }
+
+  private static List<Integer> slotsWhere(IntPredicate shown) {
+    return IntStream.range(0, HashSlot.COUNT).filter(shown).boxed().toList();
+  }
+
+  private void overloadTheFirstOfTwo() {
     Member second = tier.start(2);
     tier.settle();
     for (int slot = 0; slot < HashSlot.COUNT; slot++) {
@@ -155,12 +186,6 @@ class ClusterViewIntegrationTest {
     second.work =
         new Work(
             Duration.ofMillis(200), second.work.requests(), new long[HashSlot.COUNT], List.of());
-    long version = first.tier.version();
-
-    tier.until(() -> first.tier.version() > version);
-
-    assertThat(tier.until(() -> first.tier.version() > version + 1))
-        .isGreaterThan(Redirects.GRACE_MILLIS);
   }
 
   @ParameterizedTest

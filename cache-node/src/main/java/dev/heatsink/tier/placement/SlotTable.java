@@ -126,7 +126,8 @@ public final class SlotTable {
     return tilts[member];
   }
 
-  boolean isPlacedByLoad(int slot) {
+  /** Returns whether the slot is where it is for its load, rather than by the ring. */
+  public boolean isPlacedByLoad(int slot) {
     return placedByLoad.get(slot);
   }
 

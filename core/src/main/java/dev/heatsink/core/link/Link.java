@@ -60,7 +60,7 @@ public final class Link {
   private boolean flushScheduled;
   private boolean open = true;
   private boolean lost;
-  private boolean outputEnded;
+  private boolean hangUpExpected;
   private boolean backedUp;
   private String closeReason = "";
 
@@ -199,10 +199,15 @@ public final class Link {
 
   /** Sends what is enqueued and then the end of the stream, upon which the origin hangs up. */
   public void endOutput() {
-    outputEnded = true;
+    expectHangUp();
     flush();
     wire.writeAndFlush(Unpooled.EMPTY_BUFFER)
         .addListener(written -> ((DuplexChannel) channel).shutdownOutput());
+  }
+
+  /** Notes that the origin has been asked to hang up, which is then no loss. */
+  public void expectHangUp() {
+    hangUpExpected = true;
   }
 
   public long enqueued() {
@@ -279,8 +284,8 @@ public final class Link {
 
   void lose(String reason) {
     if (open) {
-      lost = !outputEnded;
-      loop.counters().linksLost++;
+      lost = !hangUpExpected;
+      loop.counters().linksLost += lost ? 1 : 0;
       if (channel.isActive()) { // or the kernel would go on trying to deliver what was given up
         channel.config().setOption(ChannelOption.SO_LINGER, 0);
       }
