@@ -37,6 +37,7 @@ final class BareClient extends RedisClient {
       }
 
       @Override
+      @SuppressWarnings("deprecation") // the constructor still calls it
       protected @Nullable RedisReactiveCommandsImpl<K, V> newRedisReactiveCommandsImpl() {
         return null;
       }
