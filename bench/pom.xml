@@ -78,7 +78,7 @@
     <dependency>
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
-      <version>4.8.0</version>
+      <version>4.9.0</version>
     </dependency>
     <dependency>
       <groupId>redis.clients</groupId>
@@ -88,7 +88,7 @@
     <dependency>
       <groupId>com.github.marianobarrios</groupId>
       <artifactId>tls-channel</artifactId>
-      <version>0.9.1</version>
+      <version>0.10.1</version>
     </dependency>
   </dependencies>
 

@@ -16,6 +16,7 @@
   <version>0.1.0-SNAPSHOT</version>
 
   <properties>
+    <java.version>25</java.version>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
@@ -98,7 +99,7 @@
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
-        <version>3.11.0</version>
+        <version>3.12.0</version>
       </plugin>
     </plugins>
   </build>
