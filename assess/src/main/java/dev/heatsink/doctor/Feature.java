@@ -67,10 +67,9 @@ public enum Feature {
     return Arrays.stream(values())
         .filter(feature -> feature.toString().equalsIgnoreCase(name.strip()))
         .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "'" + name + "' is not one of the features " + List.of(values())));
+        .orElseThrow(() ->
+            new IllegalArgumentException(
+                "'" + name + "' is not one of the features " + List.of(values())));
   }
 
   List<Need> needs() {

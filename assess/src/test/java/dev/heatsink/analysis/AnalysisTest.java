@@ -40,10 +40,9 @@ class AnalysisTest {
             });
     assertThat(found.writes()).isEqualTo(rows / 5);
     assertThat(found.keys())
-        .allSatisfy(
-            count ->
-                assertThat(count.reads() + count.writes() - exact.get(count.name()))
-                    .isBetween(0L, 2L * rows / 32_768))
+        .allSatisfy(count ->
+            assertThat(count.reads() + count.writes() - exact.get(count.name()))
+                .isBetween(0L, 2L * rows / 32_768))
         .extracting(count -> exact.get(count.name()))
         .containsExactlyInAnyOrderElementsOf(
             exact.values().stream().sorted(Comparator.reverseOrder()).limit(10).toList());

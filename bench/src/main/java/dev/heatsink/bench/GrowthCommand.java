@@ -151,10 +151,9 @@ final class GrowthCommand implements Runnable {
     LoadGenerator.sendOnce(
         target.port(),
         DEPTH,
-        forAll.apply(
-            key ->
-                Exchange.of(
-                    List.of("GETDEL", key), RawClient.bulk(Exchange.value(key, 0, VALUE_BYTES)))));
+        forAll.apply(key ->
+            Exchange.of(
+                List.of("GETDEL", key), RawClient.bulk(Exchange.value(key, 0, VALUE_BYTES)))));
     return seconds;
   }
 
@@ -163,12 +162,11 @@ final class GrowthCommand implements Runnable {
     System.err.println("Measuring " + name);
     seconds.applyAsDouble(size); // warms up
     List<Round> measured =
-        Stream.generate(
-                () ->
-                    new Round(
-                        seconds.applyAsDouble(1),
-                        seconds.applyAsDouble(size),
-                        seconds.applyAsDouble(FACTOR * size)))
+        Stream.generate(() ->
+                new Round(
+                    seconds.applyAsDouble(1),
+                    seconds.applyAsDouble(size),
+                    seconds.applyAsDouble(FACTOR * size)))
             .limit(rounds)
             .toList();
     Function<Round, Double> usual = round -> 1e6 * round.usual / size;

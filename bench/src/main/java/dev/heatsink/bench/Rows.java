@@ -120,11 +120,10 @@ final class Rows implements Iterable<String> {
 
   private static Stream<Row> traces(List<Replay> traces) {
     return traces.stream()
-        .flatMap(
-            trace -> {
-              String name = "trace-" + trace.file().getFileName().toString().split("\\.", 2)[0];
-              return trace.repeated(DEPTH_32).map(work -> real(name, work)).stream();
-            });
+        .flatMap(trace -> {
+          String name = "trace-" + trace.file().getFileName().toString().split("\\.", 2)[0];
+          return trace.repeated(DEPTH_32).map(work -> real(name, work)).stream();
+        });
   }
 
   private static Row real(String name, Work work) {

@@ -99,11 +99,10 @@ final class TierRelief {
   private List<Load> loads() {
     return cluster.members().stream()
         .map(primary -> cluster.call(primary, "INFO"))
-        .map(
-            info ->
-                new Load(
-                    field(info, "total_commands_processed"),
-                    field(info, "used_cpu_sys") + field(info, "used_cpu_user")))
+        .map(info ->
+            new Load(
+                field(info, "total_commands_processed"),
+                field(info, "used_cpu_sys") + field(info, "used_cpu_user")))
         .toList();
   }
 

@@ -66,13 +66,12 @@ final class KeyJson {
         .filter(part -> part.getValue().requests() > 0)
         .sorted(Comparator.comparingDouble(part -> -part.getValue().requests()))
         .limit(MOST_PARTS)
-        .map(
-            part ->
-                naming
-                    .apply(part.getKey())
-                    .put(
-                        "requestsPerSecond",
-                        Math.round(key.requestsPerSecond() * part.getValue().requests() / all)))
+        .map(part ->
+            naming
+                .apply(part.getKey())
+                .put(
+                    "requestsPerSecond",
+                    Math.round(key.requestsPerSecond() * part.getValue().requests() / all)))
         .toList();
   }
 

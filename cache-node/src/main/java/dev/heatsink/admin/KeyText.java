@@ -44,12 +44,11 @@ public final class KeyText {
   static String parse(String text) {
     return ESCAPE
         .matcher(text)
-        .replaceAll(
-            escape ->
-                Matcher.quoteReplacement(
-                    escape.group(1) == null
-                        ? "\\"
-                        : Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
+        .replaceAll(escape ->
+            Matcher.quoteReplacement(
+                escape.group(1) == null
+                    ? "\\"
+                    : Character.toString(HexFormat.fromHexDigits(escape.group(1)))));
   }
 
   private static boolean isVisible(int letter) {

@@ -44,9 +44,8 @@ final class NodeJson {
             "hotKeys",
             recorder.hotKeys().stream()
                 .limit(Recorder.MOST_LISTED_KEYS)
-                .map(
-                    key ->
-                        KeyJson.full(key, Explanation.of(key, node), recorder.historyOf(key.key())))
+                .map(key ->
+                    KeyJson.full(key, Explanation.of(key, node), recorder.historyOf(key.key())))
                 .toList())
         .put("prefixes", busiest(prefixes, NodeJson::nameOf))
         .put("users", busiest(survey.users(), KeyText::of))
@@ -70,13 +69,12 @@ final class NodeJson {
         .filter(named -> Math.round(named.getValue().requests()) > 0)
         .sorted(Comparator.comparingDouble(named -> -named.getValue().requests()))
         .limit(MOST_NAMES)
-        .map(
-            named ->
-                new JsonObject()
-                    .put("name", naming.apply(named.getKey()))
-                    .put("readsPerSecond", Math.round(named.getValue().reads()))
-                    .put("writesPerSecond", Math.round(named.getValue().writes()))
-                    .put("bytesPerSecond", Math.round(named.getValue().bytes())))
+        .map(named ->
+            new JsonObject()
+                .put("name", naming.apply(named.getKey()))
+                .put("readsPerSecond", Math.round(named.getValue().reads()))
+                .put("writesPerSecond", Math.round(named.getValue().writes()))
+                .put("bytesPerSecond", Math.round(named.getValue().bytes())))
         .toList();
   }
 

@@ -58,13 +58,12 @@ final class OrderEndpoints {
             .put("address", member.address())
             .put("self", member.id().equals(node.tier().status().self()));
     Future.fromCompletionStage(node.tier().drain(member), Vertx.currentContext())
-        .onSuccess(
-            problem -> {
-              if (problem == null) {
-                exchange.json(202, accepted);
-              } else {
-                exchange.text(503, "The directory cannot be changed: " + problem);
-              }
-            });
+        .onSuccess(problem -> {
+          if (problem == null) {
+            exchange.json(202, accepted);
+          } else {
+            exchange.text(503, "The directory cannot be changed: " + problem);
+          }
+        });
   }
 }

@@ -101,14 +101,13 @@ final class Peers {
     }
     response
         .endHandler(end -> whole.tryComplete(body))
-        .handler(
-            chunk -> {
-              if (body.length() + chunk.length() > MOST_BYTES) {
-                whole.tryFail(new Unusable("sends more than a node would"));
-              } else {
-                body.appendBuffer(chunk);
-              }
-            });
+        .handler(chunk -> {
+          if (body.length() + chunk.length() > MOST_BYTES) {
+            whole.tryFail(new Unusable("sends more than a node would"));
+          } else {
+            body.appendBuffer(chunk);
+          }
+        });
     return whole.future();
   }
 

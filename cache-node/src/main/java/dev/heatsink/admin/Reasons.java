@@ -100,11 +100,10 @@ final class Reasons {
             .filter(mayNotTrack)
             .sorted()
             .findFirst()
-            .map(
-                user ->
-                    "the user %s may not track keys, and so gets no copies (that takes Redis 7 and"
-                            .formatted(KeyText.of(user))
-                        + " +client|tracking)")
+            .map(user ->
+                "the user %s may not track keys, and so gets no copies (that takes Redis 7 and"
+                        .formatted(KeyText.of(user))
+                    + " +client|tracking)")
             .orElse("");
     if (gets(Treatment.COPIED)) {
       return "reads are answered from copies"

@@ -98,12 +98,11 @@ final class Recorder {
     Future<List<Survey>> surveys = node.askLoops(Heat::survey);
     Future<List<HotKey>> keys = node.hotKeys();
     Future.all(surveys, keys)
-        .onSuccess(
-            both -> {
-              survey = surveys.result().stream().reduce(Survey.NONE, Survey::plus);
-              recordKeys(keys.result());
-              recordCounts();
-            });
+        .onSuccess(both -> {
+          survey = surveys.result().stream().reduce(Survey.NONE, Survey::plus);
+          recordKeys(keys.result());
+          recordCounts();
+        });
   }
 
   private void recordKeys(List<HotKey> hot) {
@@ -157,9 +156,8 @@ final class Recorder {
     Map<Address, Long> sent = new HashMap<>();
     Map<Address, Double> rates = new HashMap<>();
     node.primaries().forEach(primary -> sent.put(primary, commandsSentTo(primary)));
-    sent.forEach(
-        (primary, total) ->
-            rates.put(primary, (total - commandsByPrimary.getOrDefault(primary, total)) / seconds));
+    sent.forEach((primary, total) ->
+        rates.put(primary, (total - commandsByPrimary.getOrDefault(primary, total)) / seconds));
     commandsByPrimary = sent;
     commandRates = rates;
   }

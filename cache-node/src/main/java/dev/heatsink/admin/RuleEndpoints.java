@@ -56,14 +56,13 @@ final class RuleEndpoints {
     exchange.report(
         "The rule cannot be changed",
         keeper
-            .change(
-                rules ->
-                    exchange.isSet("remove")
-                        ? rules.withoutRule(keys(exchange))
-                        : rules.withRule(
-                            keys(exchange),
-                            exchange.parameter("group", ""),
-                            exchange.parameter("owner", "")))
+            .change(rules ->
+                exchange.isSet("remove")
+                    ? rules.withoutRule(keys(exchange))
+                    : rules.withRule(
+                        keys(exchange),
+                        exchange.parameter("group", ""),
+                        exchange.parameter("owner", "")))
             .thenApply(version -> new JsonObject().put("version", version)));
   }
 
@@ -81,10 +80,8 @@ final class RuleEndpoints {
         Arrays.stream(MoveOrder.Action.values())
             .filter(action -> action.name().equalsIgnoreCase(exchange.parameter("action", "")))
             .findAny()
-            .orElseThrow(
-                () ->
-                    new RuleException(
-                        "action must be move, assign, back, revert, finish or abort")),
+            .orElseThrow(() ->
+                new RuleException("action must be move, assign, back, revert, finish or abort")),
         keys(exchange),
         exchange.parameter("to", ""),
         exchange.parameter("owner", ""),
@@ -105,11 +102,8 @@ final class RuleEndpoints {
     List<JsonObject> nodes =
         Enrolment.in(rules.underWay() == null ? Map.of() : fields).values().stream()
             .sorted(Comparator.comparing(Enrolment::address))
-            .map(
-                node ->
-                    new JsonObject()
-                        .put("address", node.address())
-                        .put("version", node.confirmed()))
+            .map(node ->
+                new JsonObject().put("address", node.address()).put("version", node.confirmed()))
             .toList();
     return new JsonObject()
         .put("version", keeper.version())

@@ -93,10 +93,9 @@ final class TierEndpoints {
     Future<List<Answer>> answers = askAll(node.tier().members(), NODE_KEY + "?key=" + query, own);
     Future<List<Optional<Address>>> primary = node.askLoops(heat -> heat.primaryOf(listed, slot));
     return Future.all(own, answers, primary)
-        .map(
-            all ->
-                explanation(own.result(), answers.result(), slot)
-                    .put("primary", primary.result().get(0).map(Address::toString).orElse(null)));
+        .map(all ->
+            explanation(own.result(), answers.result(), slot)
+                .put("primary", primary.result().get(0).map(Address::toString).orElse(null)));
   }
 
   private JsonObject explanation(JsonObject own, List<Answer> answers, int slot) {
@@ -123,11 +122,10 @@ final class TierEndpoints {
     Listing self = node.tier().self();
     List<Future<Answer>> answers =
         members.stream()
-            .map(
-                member ->
-                    member.id().equals(self.id())
-                        ? own.map(body -> new Answer(member, body, null))
-                        : peers.ask(self, member, uri))
+            .map(member ->
+                member.id().equals(self.id())
+                    ? own.map(body -> new Answer(member, body, null))
+                    : peers.ask(self, member, uri))
             .toList();
     return Future.all(answers).map(all -> all.list());
   }

@@ -66,12 +66,11 @@ final class TierJson {
     List<Long> commands = History.sum(JsonRows.arrays(nodes, "originCommandHistory"));
     int seconds = Math.min(requests.size(), commands.size());
     return IntStream.iterate(seconds, age -> age > 0, age -> age - 1)
-        .mapToObj(
-            age ->
-                new JsonObject()
-                    .put("at", atMillis - (age - 1) * Recorder.PERIOD_MILLIS)
-                    .put("requestsPerSecond", requests.get(requests.size() - age))
-                    .put("originCommandsPerSecond", commands.get(commands.size() - age)))
+        .mapToObj(age ->
+            new JsonObject()
+                .put("at", atMillis - (age - 1) * Recorder.PERIOD_MILLIS)
+                .put("requestsPerSecond", requests.get(requests.size() - age))
+                .put("originCommandsPerSecond", commands.get(commands.size() - age)))
         .toList();
   }
 

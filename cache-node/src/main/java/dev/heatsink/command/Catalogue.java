@@ -160,13 +160,12 @@ final class Catalogue {
 
   private void subcommands(String name, Map<Route, String> byRoute) {
     List<Spec.Form> forms = new ArrayList<>();
-    byRoute.forEach(
-        (route, subcommands) -> {
-          for (String subcommand : words(subcommands)) {
-            Spec form = listed(name + "|" + subcommand, route);
-            forms.add(new Spec.Form(1, subcommand, form));
-          }
-        });
+    byRoute.forEach((route, subcommands) -> {
+      for (String subcommand : words(subcommands)) {
+        Spec form = listed(name + "|" + subcommand, route);
+        forms.add(new Spec.Form(1, subcommand, form));
+      }
+    });
     setForms(name, forms);
   }
 

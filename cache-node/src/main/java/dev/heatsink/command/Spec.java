@@ -141,12 +141,11 @@ public final class Spec {
   Spec learn(boolean originWrites, List<KeyRange> originKeys, int originArity) {
     List<Form> learned =
         forms.stream()
-            .map(
-                f ->
-                    new Form(
-                        f.aboveCount,
-                        f.subcommand,
-                        f.spec.learn(originWrites, originKeys, originArity)))
+            .map(f ->
+                new Form(
+                    f.aboveCount,
+                    f.subcommand,
+                    f.spec.learn(originWrites, originKeys, originArity)))
             .toList();
     return new Spec(
         kind,

@@ -21,11 +21,10 @@ final class Invalidations {
   }
 
   void add(Key key) {
-    push(
-        () -> {
-          replies.array(1);
-          replies.bulk(key.bytes());
-        });
+    push(() -> {
+      replies.array(1);
+      replies.bulk(key.bytes());
+    });
   }
 
   void addEverything() {

@@ -49,12 +49,11 @@ final class RecentHits {
   /** Returns the keys with at least this many hits, and their hits. */
   Map<Key, Long> atLeast(double least) {
     Map<Key, Long> found = new HashMap<>();
-    byKey.forEach(
-        (key, tally) -> {
-          if (tally.sum() >= least) {
-            found.put(key, tally.sum());
-          }
-        });
+    byKey.forEach((key, tally) -> {
+      if (tally.sum() >= least) {
+        found.put(key, tally.sum());
+      }
+    });
     return found;
   }
 

@@ -51,10 +51,8 @@ final class Totals<K> {
   Map<K, Rates> rates(double fade) {
     Map<K, Rates> rates = new HashMap<>();
     current.forEach((name, tally) -> rates.put(name, tally.overOneSecond()));
-    before.forEach(
-        (name, tally) ->
-            rates.put(
-                name, rates.getOrDefault(name, Rates.NONE).plus(tally.overOneSecond(), fade)));
+    before.forEach((name, tally) ->
+        rates.put(name, rates.getOrDefault(name, Rates.NONE).plus(tally.overOneSecond(), fade)));
     return rates;
   }
 

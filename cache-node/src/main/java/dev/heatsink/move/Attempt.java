@@ -175,16 +175,15 @@ final class Attempt {
             ? new Move(move.id(), keys, move.to(), move.from(), Phase.MOVED, "", false)
             : move.in(Phase.ABORTING, "");
     // This needs no link, so it works while the target is down.
-    desk.change(
-        rules -> {
-          Move now = existing(rules.move(keys));
-          require(
-              now.id().equals(move.id())
-                  && now.back() == move.back()
-                  && (now.isUnderWay() || now.phase() == Phase.ABORTING),
-              standing(now));
-          return rules.withMove(next);
-        });
+    desk.change(rules -> {
+      Move now = existing(rules.move(keys));
+      require(
+          now.id().equals(move.id())
+              && now.back() == move.back()
+              && (now.isUnderWay() || now.phase() == Phase.ABORTING),
+          standing(now));
+      return rules.withMove(next);
+    });
     if (!move.back()) {
       clear(next, Phase.ABORTING, move.to());
     }
@@ -224,13 +223,12 @@ final class Attempt {
 
   private long claim(@Nullable Move found, Move move, UnaryOperator<Rules> change, Site written) {
     long version =
-        desk.change(
-            rules -> {
-              require(
-                  found != null || rules.originOf(keys).equals(move.from()),
-                  "the keys have moved meanwhile");
-              return change.apply(unchanged(rules, found));
-            });
+        desk.change(rules -> {
+          require(
+              found != null || rules.originOf(keys).equals(move.from()),
+              "the keys have moved meanwhile");
+          return change.apply(unchanged(rules, found));
+        });
     progress.claimed = true;
     String ofMove = LINK_PREFIX + move.id() + ":";
     written.hangUpOn(name -> name.startsWith(ofMove) && !name.equals(ofMove + id));

@@ -58,9 +58,8 @@ public record Desk(Loop admin, RuleKeeper keeper, SaltKeeper salts, Housekeeping
 
   void set(String origin, String field, String value) {
     copies(origin)
-        .forEach(
-            copy ->
-                Waiting.patientlyOn(admin, () -> copy.set(field, value).thenApply(done -> true)));
+        .forEach(copy ->
+            Waiting.patientlyOn(admin, () -> copy.set(field, value).thenApply(done -> true)));
   }
 
   void remove(String origin, Predicate<String> fields) {

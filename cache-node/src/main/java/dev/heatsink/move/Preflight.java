@@ -85,10 +85,9 @@ final class Preflight {
   // Versions differ in the flags that they print, and only a cluster needs rights for its slots.
   private static Set<String> rules(String user) {
     return Arrays.stream(user.split(" "))
-        .filter(
-            word ->
-                !word.matches(
-                    "(skip-)?sanitize-payload|resetchannels|alldbs|\\+asking|\\+cluster\\|(nodes|slots)"))
+        .filter(word ->
+            !word.matches(
+                "(skip-)?sanitize-payload|resetchannels|alldbs|\\+asking|\\+cluster\\|(nodes|slots)"))
         .collect(Collectors.toSet());
   }
 

@@ -51,11 +51,9 @@ final class Roster {
   static void clear(Desk desk, Move move) {
     Stream.of(move.from(), move.to(), NamedOrigin.DEFAULT)
         .distinct()
-        .forEach(
-            origin ->
-                desk.remove(
-                    origin,
-                    field -> field.startsWith(Enrolment.FIELD_PREFIX) || field.equals(SEAL)));
+        .forEach(origin ->
+            desk.remove(
+                origin, field -> field.startsWith(Enrolment.FIELD_PREFIX) || field.equals(SEAL)));
   }
 
   /** Throws if a live node of any tier could not follow the keys. */
@@ -84,9 +82,8 @@ final class Roster {
     long now = System.nanoTime();
     return now - openedAt > LAPSE_NANOS
         && byRun.values().stream()
-            .allMatch(
-                node ->
-                    node.hasLapsedBy(readAt) || (node.moved && now - node.since < LIVELY_NANOS));
+            .allMatch(node ->
+                node.hasLapsedBy(readAt) || (node.moved && now - node.since < LIVELY_NANOS));
   }
 
   /**
@@ -115,13 +112,12 @@ final class Roster {
     long now = System.nanoTime();
     for (Map<String, String> fields : copies) {
       Enrolment.in(fields)
-          .forEach(
-              (run, enrolment) -> {
-                Sighting last = byRun.get(run);
-                if (last == null || enrolment.beat() > last.enrolment.beat()) {
-                  byRun.put(run, new Sighting(enrolment, now, last != null));
-                }
-              });
+          .forEach((run, enrolment) -> {
+            Sighting last = byRun.get(run);
+            if (last == null || enrolment.beat() > last.enrolment.beat()) {
+              byRun.put(run, new Sighting(enrolment, now, last != null));
+            }
+          });
     }
   }
 
@@ -129,10 +125,8 @@ final class Roster {
     Set<String> atSource = Enrolment.in(desk.fields(move.from()).get(0)).keySet();
     Set<String> atTarget = Enrolment.in(desk.fields(move.to()).get(0)).keySet();
     return desk.census().stream()
-        .filter(
-            entry ->
-                !atSource.contains(entry.member().run())
-                    || !atTarget.contains(entry.member().run()))
+        .filter(entry ->
+            !atSource.contains(entry.member().run()) || !atTarget.contains(entry.member().run()))
         .toList();
   }
 }

@@ -198,11 +198,10 @@ final class Site implements AutoCloseable {
     // A server may close idle links, and a sweep can be busy with another primary for long.
     Runnable ping = () -> link.send(Resp.command("PING"), Receiver.NOBODY);
     Future<?> pings = loop.executor().scheduleWithFixedDelay(ping, 1, 1, TimeUnit.SECONDS);
-    link.onClose(
-        () -> {
-          pings.cancel(false);
-          pending.completeExceptionally(lost(link));
-        });
+    link.onClose(() -> {
+      pings.cancel(false);
+      pending.completeExceptionally(lost(link));
+    });
     return link;
   }
 

@@ -127,13 +127,12 @@ final class Strays {
         .apply(old)
         .dial(post.primary, new Identity(old.uri().credentials(), 0, true))
         .thenApply(Handshake::link)
-        .thenCompose(
-            link -> {
-              link.onPush(push -> announced(post.move, keys, link, push));
-              String prefix = post.move.keys().commonPrefix();
-              return link.ask(Resp.command("CLIENT", "TRACKING", "ON", "BCAST", "PREFIX", prefix))
-                  .thenApply(answer -> closedIfRefused(link, answer));
-            });
+        .thenCompose(link -> {
+          link.onPush(push -> announced(post.move, keys, link, push));
+          String prefix = post.move.keys().commonPrefix();
+          return link.ask(Resp.command("CLIENT", "TRACKING", "ON", "BCAST", "PREFIX", prefix))
+              .thenApply(answer -> closedIfRefused(link, answer));
+        });
   }
 
   private static Link closedIfRefused(Link link, Reply answer) {

@@ -141,10 +141,9 @@ final class Transfer {
       source.hangUpOn(name -> silent.keySet().stream().map(Moves::linkName).anyMatch(name::equals));
       silent
           .values()
-          .forEach(
-              node ->
-                  progress.notes.add(
-                      "Node " + node.address() + " did not confirm the fence, and was cut off."));
+          .forEach(node ->
+              progress.notes.add(
+                  "Node " + node.address() + " did not confirm the fence, and was cut off."));
     }
     foldSalts();
   }

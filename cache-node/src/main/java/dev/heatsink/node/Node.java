@@ -128,11 +128,10 @@ public final class Node implements AutoCloseable {
 
   private static Loop newLoop(Vertx vertx) {
     Promise<Loop> loop = Promise.promise();
-    vertx.deployVerticle(
-        context -> {
-          loop.complete(new Loop(RespServer.loopOf(context)));
-          return Future.succeededFuture();
-        });
+    vertx.deployVerticle(context -> {
+      loop.complete(new Loop(RespServer.loopOf(context)));
+      return Future.succeededFuture();
+    });
     return loop.future().await();
   }
 

@@ -24,21 +24,20 @@ final class Realms implements AutoCloseable {
     this.loop = loop;
     realms =
         origins.stream()
-            .map(
-                origin -> {
-                  Dialer dialer = settings.dialer(loop, origin);
-                  CommandTable table = origin.isDefault() ? commands : new CommandTable();
-                  return new Realm(
-                      origin,
+            .map(origin -> {
+              Dialer dialer = settings.dialer(loop, origin);
+              CommandTable table = origin.isDefault() ? commands : new CommandTable();
+              return new Realm(
+                  origin,
+                  dialer,
+                  new OriginMonitor(
+                      loop,
                       dialer,
-                      new OriginMonitor(
-                          loop,
-                          dialer,
-                          origin.atlas(),
-                          table,
-                          origin.uri(),
-                          settings.passwordRequired));
-                })
+                      origin.atlas(),
+                      table,
+                      origin.uri(),
+                      settings.passwordRequired));
+            })
             .toList();
   }
 

@@ -90,12 +90,11 @@ public final class Security {
     vertx.setTimer(
         REFRESH_MILLIS,
         timer ->
-            vertx.executeBlocking(
-                () -> {
-                  certificates.refresh();
-                  refreshSoon(vertx, certificates);
-                  return true;
-                }));
+            vertx.executeBlocking(() -> {
+              certificates.refresh();
+              refreshSoon(vertx, certificates);
+              return true;
+            }));
   }
 
   private static SslContext server(PemFiles.Content pem) {

@@ -80,13 +80,12 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
     return Future.fromCompletionStage(realms.check(), context)
         .compose(checked -> listen())
-        .compose(
-            listening ->
-                Future.join(
-                    tierKeeper.join(),
-                    briefly(saltKeeper.readRegistry()),
-                    briefly(rules.readAll()),
-                    briefly(helm.tick())))
+        .compose(listening ->
+            Future.join(
+                tierKeeper.join(),
+                briefly(saltKeeper.readRegistry()),
+                briefly(rules.readAll()),
+                briefly(helm.tick())))
         .onFailure(failure -> stop()); // Vert.x does not stop what failed to start
   }
 
@@ -119,9 +118,8 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     }
     return AdminServer.listen(
             vertx, settings.adminBind, settings.adminPort, settings.security.admin(), this)
-        .recover(
-            failure ->
-                Node.cannotListen(settings.adminBind, settings.adminPort, "--admin-port", failure))
+        .recover(failure ->
+            Node.cannotListen(settings.adminBind, settings.adminPort, "--admin-port", failure))
         .onSuccess(actual -> port = actual)
         .onSuccess(actual -> tier().listAdminAt(settings.adminBind, actual));
   }

@@ -63,13 +63,12 @@ final class TierKeeper implements Tier.Host {
   private Future<?> tick() {
     return Worker.askAll(workers, Heat::takeWork, context)
         .map(Work::sum)
-        .compose(
-            work -> {
-              if (work.hasRequests()) {
-                drain.onRequests();
-              }
-              return Future.fromCompletionStage(tier.tick(work), context);
-            })
+        .compose(work -> {
+          if (work.hasRequests()) {
+            drain.onRequests();
+          }
+          return Future.fromCompletionStage(tier.tick(work), context);
+        })
         .onSuccess(round -> poster.post(rules.get().groups()));
   }
 

@@ -146,11 +146,10 @@ final class Worker extends VerticleBase {
             settings.clusterPort,
             ANY_SHARED_CLUSTER_PORT,
             sessions.onClusterPort(this::view)::open)
-        .onSuccess(
-            listening -> {
-              clusterServer = listening;
-              standAlone();
-            });
+        .onSuccess(listening -> {
+          clusterServer = listening;
+          standAlone();
+        });
   }
 
   private Future<RespServer> listen(

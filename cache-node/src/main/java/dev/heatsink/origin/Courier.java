@@ -63,13 +63,12 @@ public final class Courier {
   public Housekeeping toDirectory() {
     return command ->
         ask(Housekeeping.DIRECTORY_SLOT, command)
-            .thenApply(
-                reply -> {
-                  if (!reply.isError("NOSCRIPT")) {
-                    atlas.setHasDirectory(!reply.isError());
-                  }
-                  return reply;
-                });
+            .thenApply(reply -> {
+              if (!reply.isError("NOSCRIPT")) {
+                atlas.setHasDirectory(!reply.isError());
+              }
+              return reply;
+            });
   }
 
   /** Closes the links that are not in use, and those to a primary that sentinels have deposed. */
@@ -143,9 +142,8 @@ public final class Courier {
       long pause = tries == 1 ? 0 : PAUSE_MILLIS;
       loop.executor().schedule(() -> paused.complete(true), pause, TimeUnit.MILLISECONDS);
       Address target = redirection.target();
-      return paused.thenCompose(
-          over ->
-              target == null ? toOwner() : to(target, redirection.kind() == Redirection.Kind.ASK));
+      return paused.thenCompose(over ->
+          target == null ? toOwner() : to(target, redirection.kind() == Redirection.Kind.ASK));
     }
   }
 }

@@ -28,12 +28,11 @@ public final class Lease {
   /** Replaces the last borrower's labels with these. */
   public void relabel(Map<List<String>, String> wanted) {
     labels.keySet().stream().filter(label -> !wanted.containsKey(label)).forEach(l -> set(l, ""));
-    wanted.forEach(
-        (label, value) -> {
-          if (!value.equals(labels.get(label))) {
-            set(label, value);
-          }
-        });
+    wanted.forEach((label, value) -> {
+      if (!value.equals(labels.get(label))) {
+        set(label, value);
+      }
+    });
     labels = wanted;
   }
 

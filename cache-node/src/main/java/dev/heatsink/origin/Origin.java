@@ -73,15 +73,14 @@ public final class Origin {
   /** Asks what the server is, as a client. It succeeds too if that client needs a password. */
   public CompletableFuture<?> recognise(Identity client) {
     return dial(client.withResp3(true))
-        .handle(
-            (handshake, failure) -> {
-              if (handshake != null) {
-                handshake.link().close("it has been recognised");
-              } else if (!LinkException.from(failure).reply().isError("NOAUTH")) {
-                throw LinkException.from(failure);
-              }
-              return true;
-            });
+        .handle((handshake, failure) -> {
+          if (handshake != null) {
+            handshake.link().close("it has been recognised");
+          } else if (!LinkException.from(failure).reply().isError("NOAUTH")) {
+            throw LinkException.from(failure);
+          }
+          return true;
+        });
   }
 
   /** Returns whether one of the node's own keys should be here, as far as the node knows. */
@@ -102,12 +101,11 @@ public final class Origin {
     if (link == null || isOver(link)) {
       link =
           dial(identity)
-              .thenCompose(
-                  handshake -> {
-                    origins.commands.learnFrom(handshake.link());
-                    name(handshake.link());
-                    return SharedLink.open(loop, handshake, identity.user(), origins.copyPolicy);
-                  });
+              .thenCompose(handshake -> {
+                origins.commands.learnFrom(handshake.link());
+                name(handshake.link());
+                return SharedLink.open(loop, handshake, identity.user(), origins.copyPolicy);
+              });
       shared.put(identity, link);
     }
     return link;
@@ -187,9 +185,8 @@ public final class Origin {
     return origins
         .dialer
         .dial(address, identity)
-        .whenComplete(
-            (handshake, failure) ->
-                noteTrouble(failure != null && !LinkException.from(failure).isDenial()))
+        .whenComplete((handshake, failure) ->
+            noteTrouble(failure != null && !LinkException.from(failure).isDenial()))
         .thenApply(handshake -> adopt(handshake, identity));
   }
 
@@ -206,14 +203,13 @@ public final class Origin {
     }
     recognised |= identity.resp3();
     links.add(link);
-    link.onClose(
-        () -> {
-          links.remove(link);
-          if (link.wasLost()) {
-            origins.onUpset();
-            noteTrouble(true);
-          }
-        });
+    link.onClose(() -> {
+      links.remove(link);
+      if (link.wasLost()) {
+        origins.onUpset();
+        noteTrouble(true);
+      }
+    });
     return handshake;
   }
 
@@ -244,13 +240,12 @@ public final class Origin {
     return lease
         .link()
         .ask(Resp.command("PING"))
-        .thenApply(
-            reply -> {
-              if (!reply.isError("NOAUTH")) {
-                lease.link().close("it asks for no password");
-                throw new LinkException(Reply.error("DENIED Heatsink: " + OriginMonitor.OPEN));
-              }
-              return lease;
-            });
+        .thenApply(reply -> {
+          if (!reply.isError("NOAUTH")) {
+            lease.link().close("it asks for no password");
+            throw new LinkException(Reply.error("DENIED Heatsink: " + OriginMonitor.OPEN));
+          }
+          return lease;
+        });
   }
 }

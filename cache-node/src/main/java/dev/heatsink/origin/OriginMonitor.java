@@ -119,14 +119,12 @@ public final class OriginMonitor {
 
   private CompletableFuture<Reply> askInTurn(Iterator<Address> servers) {
     return reach(servers.next())
-        .thenCompose(
-            reached ->
-                reached.inCluster
-                    ? reached.link.ask(NODES).thenApply(nodes -> map(reached, nodes))
-                    : reached.link.ask(PING))
-        .exceptionallyCompose(
-            failure ->
-                servers.hasNext() ? askInTurn(servers) : CompletableFuture.failedFuture(failure));
+        .thenCompose(reached ->
+            reached.inCluster
+                ? reached.link.ask(NODES).thenApply(nodes -> map(reached, nodes))
+                : reached.link.ask(PING))
+        .exceptionallyCompose(failure ->
+            servers.hasNext() ? askInTurn(servers) : CompletableFuture.failedFuture(failure));
   }
 
   // The link starts as a stranger, to see what a stranger may do.
@@ -150,9 +148,8 @@ public final class OriginMonitor {
   private CompletableFuture<Contact> greet(Address server, Link opened) {
     return opened
         .ask(PING)
-        .thenCompose(
-            asStranger ->
-                opened.ask(hello()).thenApply(hello -> adopt(server, opened, asStranger, hello)));
+        .thenCompose(asStranger ->
+            opened.ask(hello()).thenApply(hello -> adopt(server, opened, asStranger, hello)));
   }
 
   private byte[] hello() {

@@ -26,21 +26,20 @@ public record SharedLink(Link link, Copies copies, Combiner combiner) {
       Loop loop, Handshake handshake, String user, Copies.Policy policy) {
     Link link = handshake.link();
     return link.ask(TRACK)
-        .thenApply(
-            reply -> {
-              if (reply.isError("BUSY")) { // says nothing about the user, so try again later
-                link.close("it is busy");
-                throw new LinkException(reply);
-              }
-              Tracking tracking = tracking(handshake, reply);
-              loop.counters().noteTracking(user, tracking != Tracking.REFUSED);
-              SharedLink shared = of(loop, link, tracking, policy);
-              shared.copies.chargeTo(user);
-              if (handshake.isCluster()) {
-                shared.copies.distrustAbsence();
-              }
-              return shared;
-            });
+        .thenApply(reply -> {
+          if (reply.isError("BUSY")) { // says nothing about the user, so try again later
+            link.close("it is busy");
+            throw new LinkException(reply);
+          }
+          Tracking tracking = tracking(handshake, reply);
+          loop.counters().noteTracking(user, tracking != Tracking.REFUSED);
+          SharedLink shared = of(loop, link, tracking, policy);
+          shared.copies.chargeTo(user);
+          if (handshake.isCluster()) {
+            shared.copies.distrustAbsence();
+          }
+          return shared;
+        });
   }
 
   // Before 7.0 an announcement could land in the middle of a reply.

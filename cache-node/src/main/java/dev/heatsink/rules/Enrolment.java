@@ -16,15 +16,14 @@ public record Enrolment(String address, long confirmed, long beat) {
   /** Returns the enrolments among a copy's fields, by the node's run. */
   public static Map<String, Enrolment> in(Map<String, String> fields) {
     Map<String, Enrolment> all = new HashMap<>();
-    fields.forEach(
-        (field, value) -> {
-          if (field.startsWith(FIELD_PREFIX) && value.matches("\\S+ \\d{1,18} \\d{1,18}")) {
-            String[] parts = value.split(" ", -1);
-            all.put(
-                field.substring(FIELD_PREFIX.length()),
-                new Enrolment(parts[0], Long.parseLong(parts[1]), Long.parseLong(parts[2])));
-          }
-        });
+    fields.forEach((field, value) -> {
+      if (field.startsWith(FIELD_PREFIX) && value.matches("\\S+ \\d{1,18} \\d{1,18}")) {
+        String[] parts = value.split(" ", -1);
+        all.put(
+            field.substring(FIELD_PREFIX.length()),
+            new Enrolment(parts[0], Long.parseLong(parts[1]), Long.parseLong(parts[2])));
+      }
+    });
     return all;
   }
 

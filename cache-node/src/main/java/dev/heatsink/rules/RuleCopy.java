@@ -76,12 +76,11 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
   /** Gives a field, after setting it if it is absent. */
   CompletableFuture<String> getOrSet(String field, String value) {
     return get(field)
-        .thenCompose(
-            found ->
-                found.isEmpty()
-                    ? guarded(new Guard(key(), field, ""), List.of("HSET", key(), field, value))
-                        .thenCompose(set -> get(field))
-                    : completedFuture(found));
+        .thenCompose(found ->
+            found.isEmpty()
+                ? guarded(new Guard(key(), field, ""), List.of("HSET", key(), field, value))
+                    .thenCompose(set -> get(field))
+                : completedFuture(found));
   }
 
   public CompletableFuture<?> remove(String field) {
@@ -99,21 +98,19 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
 
   CompletableFuture<Edition> fetch() {
     return read("rules")
-        .thenApply(
-            fields ->
-                new Edition(
-                    Head.parse(fields.get(0)),
-                    fields.get(0).isEmpty() ? Rules.NONE : RulesFormat.decode(fields.get(1))));
+        .thenApply(fields ->
+            new Edition(
+                Head.parse(fields.get(0)),
+                fields.get(0).isEmpty() ? Rules.NONE : RulesFormat.decode(fields.get(1))));
   }
 
   /** Gives what tells the server that has this copy from its successors. */
   CompletableFuture<String> serverRun() {
     return ask("INFO", "server")
-        .thenApply(
-            info -> {
-              Matcher run = RUN_ID.matcher(info.text());
-              return run.find() ? run.group(1) : "unknown";
-            });
+        .thenApply(info -> {
+          Matcher run = RUN_ID.matcher(info.text());
+          return run.find() ? run.group(1) : "unknown";
+        });
   }
 
   /** Replaces the edition if the head is as expected, and says whether it was. */
@@ -138,14 +135,13 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
   /** Gives the head and one more field. */
   private CompletableFuture<List<String>> read(String field) {
     return ask("HMGET", key(), "head", field, "format")
-        .thenApply(
-            reply -> {
-              List<String> fields = reply.elements().stream().map(Reply::text).toList();
-              RuleException.require(
-                  fields.get(2).isEmpty() || fields.get(2).equals(RulesFormat.VERSION),
-                  "its rules have a format that this node does not know");
-              return fields;
-            });
+        .thenApply(reply -> {
+          List<String> fields = reply.elements().stream().map(Reply::text).toList();
+          RuleException.require(
+              fields.get(2).isEmpty() || fields.get(2).equals(RulesFormat.VERSION),
+              "its rules have a format that this node does not know");
+          return fields;
+        });
   }
 
   private CompletableFuture<Reply> ask(String... command) {

@@ -71,9 +71,8 @@ public final class RuleKeeper {
     this.run = run;
     this.address = address;
     hasSeveralOrigins = couriers.size() > 1;
-    couriers.forEach(
-        (origin, courier) ->
-            RuleCopy.of(origin, courier).forEach(copy -> sentries.add(new Sentry(this, copy))));
+    couriers.forEach((origin, courier) ->
+        RuleCopy.of(origin, courier).forEach(copy -> sentries.add(new Sentry(this, copy))));
     names()
         .skip(1)
         .forEach(name -> namesakes.put(name, new Namesake(loop, copies(name).get(0), arbiter())));
@@ -152,26 +151,24 @@ public final class RuleKeeper {
     Sentry arbiter = sentries.get(0);
     return arbiter
         .visit()
-        .thenCompose(
-            visited ->
-                arbiter.isDoubted()
-                    ? readAll()
-                        .thenCompose(all -> readAll())
-                        .thenCompose(all -> arbiter.visit().thenApply(again -> true))
-                    : completedFuture(true))
-        .thenCompose(
-            visited -> {
-              arbiter.requireCurrent();
-              Edition next = new Edition(edition.head().next(), change.apply(rules()));
-              if (next.rules().equals(rules())) {
-                return completedFuture(version());
-              }
-              RuleException.require(tries > 0, "the rules are changing too fast; try again");
-              return arbiter
-                  .copy
-                  .write(edition.head(), next, "")
-                  .thenCompose(won -> won ? spread(next) : change(change, tries - 1));
-            });
+        .thenCompose(visited ->
+            arbiter.isDoubted()
+                ? readAll()
+                    .thenCompose(all -> readAll())
+                    .thenCompose(all -> arbiter.visit().thenApply(again -> true))
+                : completedFuture(true))
+        .thenCompose(visited -> {
+          arbiter.requireCurrent();
+          Edition next = new Edition(edition.head().next(), change.apply(rules()));
+          if (next.rules().equals(rules())) {
+            return completedFuture(version());
+          }
+          RuleException.require(tries > 0, "the rules are changing too fast; try again");
+          return arbiter
+              .copy
+              .write(edition.head(), next, "")
+              .thenCompose(won -> won ? spread(next) : change(change, tries - 1));
+        });
   }
 
   private CompletableFuture<Long> spread(Edition next) {

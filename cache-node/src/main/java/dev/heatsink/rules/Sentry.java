@@ -69,11 +69,10 @@ final class Sentry {
       visit =
           enrol()
               .thenCompose(enrolled -> read(sentAt, enrolled))
-              .handle(
-                  (done, failure) -> {
-                    conclude(failure);
-                    return true;
-                  });
+              .handle((done, failure) -> {
+                conclude(failure);
+                return true;
+              });
     }
     return visit;
   }
@@ -137,15 +136,14 @@ final class Sentry {
 
   private CompletableFuture<?> read(long sentAt, Enrolled enrolled) {
     return copy.glance()
-        .thenCompose(
-            glance -> {
-              // Asked afterwards, so that a restart in between counts against the copy.
-              CompletableFuture<String> run =
-                  keeper.hasSeveralOrigins() ? copy.serverRun() : completedFuture("");
-              return catchUp(glance.head())
-                  .thenCompose(caughtUp -> run)
-                  .thenCompose(server -> judge(glance, server, sentAt, enrolled));
-            });
+        .thenCompose(glance -> {
+          // Asked afterwards, so that a restart in between counts against the copy.
+          CompletableFuture<String> run =
+              keeper.hasSeveralOrigins() ? copy.serverRun() : completedFuture("");
+          return catchUp(glance.head())
+              .thenCompose(caughtUp -> run)
+              .thenCompose(server -> judge(glance, server, sentAt, enrolled));
+        });
   }
 
   private CompletableFuture<?> catchUp(Head seen) {
@@ -179,11 +177,10 @@ final class Sentry {
     }
     return copy.write(stored, own, vouching ? server : "")
         .exceptionally(failure -> false)
-        .thenAccept(
-            won -> {
-              stored = won ? own.head() : stored;
-              doubtedAt = won && vouching ? 0 : doubtedAt;
-            });
+        .thenAccept(won -> {
+          stored = won ? own.head() : stored;
+          doubtedAt = won && vouching ? 0 : doubtedAt;
+        });
   }
 
   private void conclude(@Nullable Throwable failure) {

@@ -147,21 +147,20 @@ public final class Adder {
     use.way = (use.way + 1) % listed.salt.ways();
     protocol
         .add(listed.salt, use.way, amounts)
-        .whenComplete(
-            (taken, failure) -> {
-              listed.unsettled.add(failure == null && taken ? batch.size() : 0);
-              listed.dirty.set(true);
-              if (failure != null) {
-                Reply error = errorFor(failure);
-                batch.forEach(pending -> pending.taker.accept(error));
-              } else if (taken) {
-                loop.counters().saltedAdds += batch.size();
-                batch.forEach(pending -> pending.taker.accept(SALTED));
-              } else {
-                listed.openUntil = 0;
-                batch.forEach(pending -> addToKey(pending, new Permit()));
-              }
-            });
+        .whenComplete((taken, failure) -> {
+          listed.unsettled.add(failure == null && taken ? batch.size() : 0);
+          listed.dirty.set(true);
+          if (failure != null) {
+            Reply error = errorFor(failure);
+            batch.forEach(pending -> pending.taker.accept(error));
+          } else if (taken) {
+            loop.counters().saltedAdds += batch.size();
+            batch.forEach(pending -> pending.taker.accept(SALTED));
+          } else {
+            listed.openUntil = 0;
+            batch.forEach(pending -> addToKey(pending, new Permit()));
+          }
+        });
   }
 
   private void addToKey(Pending pending, Permit permit) {
@@ -169,11 +168,10 @@ public final class Adder {
     courier
         .askAs(pending.identity, HashSlot.of(pending.add.key()), Resp.command(pending.add.words()))
         .exceptionally(Adder::errorFor)
-        .thenAccept(
-            reply -> {
-              permit.grantedAt = reply.isError() ? 0 : sentAt;
-              pending.taker.accept(reply);
-            });
+        .thenAccept(reply -> {
+          permit.grantedAt = reply.isError() ? 0 : sentAt;
+          pending.taker.accept(reply);
+        });
   }
 
   private static Reply errorFor(Throwable failure) {

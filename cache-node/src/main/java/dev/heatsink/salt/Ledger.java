@@ -59,10 +59,9 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
   /** Returns whether a failover has set a sub-key back, so that its batches prove nothing. */
   boolean isSetBack() {
     return IntStream.range(0, subKeys.size())
-        .anyMatch(
-            way ->
-                !subKeys.get(way).isEmpty()
-                    && number(subKeys.get(way), BATCHES) < number(record, way + BATCHES));
+        .anyMatch(way ->
+            !subKeys.get(way).isEmpty()
+                && number(subKeys.get(way), BATCHES) < number(record, way + BATCHES));
   }
 
   boolean areAll(String state) {
@@ -75,9 +74,8 @@ record Ledger(Salt salt, Map<String, String> record, List<Map<String, String>> s
         || isSetBack()
         || record.size() > MOST_TOTALS
         || record.keySet().stream()
-            .anyMatch(
-                name ->
-                    name.matches("(?s)\\d+\\+.*") && Math.abs(number(record, name)) > MOST_TOTAL);
+            .anyMatch(name ->
+                name.matches("(?s)\\d+\\+.*") && Math.abs(number(record, name)) > MOST_TOTAL);
   }
 
   /**

@@ -52,14 +52,12 @@ public final class Protocol {
             salt.subKeys().stream()
                 .map(subKey -> createHash(subKey, List.of(SALT, salt.generation(), STATE, NEW))))
         .thenCompose(made -> createHash(salt.record(), fields))
-        .thenCompose(
-            made ->
-                made
-                    ? registry.publish(salt).thenApply(done -> true)
-                    : cleanUp(salt)
-                        .thenCompose(done -> foldIfSpent(salt.key()))
-                        .thenCompose(
-                            done -> failedFuture(new SaltException("it is salted already"))));
+        .thenCompose(made ->
+            made
+                ? registry.publish(salt).thenApply(done -> true)
+                : cleanUp(salt)
+                    .thenCompose(done -> foldIfSpent(salt.key()))
+                    .thenCompose(done -> failedFuture(new SaltException("it is salted already"))));
   }
 
   /**
@@ -71,29 +69,25 @@ public final class Protocol {
     // A copy that has been evicted meanwhile may have given some node a lease without the salt.
     return registry
         .readEach()
-        .thenCompose(
-            copies ->
-                copies.stream().allMatch(copy -> copy.contains(salt.describe()))
-                    ? openSubKeys(salt, lifeMillis).thenApply(opened -> true)
-                    : fold(salt));
+        .thenCompose(copies ->
+            copies.stream().allMatch(copy -> copy.contains(salt.describe()))
+                ? openSubKeys(salt, lifeMillis).thenApply(opened -> true)
+                : fold(salt));
   }
 
   private CompletableFuture<?> openSubKeys(Salt salt, long lifeMillis) {
     Guard unfolded = new Guard(salt.record(), SALT, salt.describe());
     return store
         .runIf(unfolded, List.of(life(salt.record(), lifeMillis)))
-        .thenCompose(
-            there ->
-                Futures.all(
-                    salt.subKeys().stream()
-                        .filter(subKey -> there)
-                        .map(
-                            subKey ->
-                                store.runIf(
-                                    new Guard(subKey, STATE, NEW),
-                                    List.of(
-                                        life(subKey, lifeMillis),
-                                        List.of("HSET", subKey, STATE, OPEN))))));
+        .thenCompose(there ->
+            Futures.all(
+                salt.subKeys().stream()
+                    .filter(subKey -> there)
+                    .map(subKey ->
+                        store.runIf(
+                            new Guard(subKey, STATE, NEW),
+                            List.of(
+                                life(subKey, lifeMillis), List.of("HSET", subKey, STATE, OPEN))))));
   }
 
   /** Adds to a sub-key's fields, or gives false if it is not open, and has taken nothing. */
@@ -132,30 +126,27 @@ public final class Protocol {
   /** As {@link #foldAll}, but fails unless nothing is left. */
   public CompletableFuture<Integer> foldAllForGood() {
     return foldAll()
-        .thenCompose(
-            folded ->
-                registry
-                    .readEach()
-                    .thenCompose(
-                        left ->
-                            left.stream().allMatch(List::isEmpty)
-                                ? completedFuture(folded)
-                                : failedFuture(
-                                    new SaltException(
-                                        "some salts are left; stop all nodes, and try again"))));
+        .thenCompose(folded ->
+            registry
+                .readEach()
+                .thenCompose(left ->
+                    left.stream().allMatch(List::isEmpty)
+                        ? completedFuture(folded)
+                        : failedFuture(
+                            new SaltException(
+                                "some salts are left; stop all nodes, and try again"))));
   }
 
   /** Ends one salt, however far an earlier attempt has got. Leftovers are no failure. */
   CompletableFuture<Boolean> fold(Salt salt) {
     return Futures.all(
             salt.subKeys().stream()
-                .map(
-                    subKey ->
-                        store.runIf(
-                            new Guard(subKey, SALT, salt.generation()),
-                            List.of(
-                                Ledger.pastMemoryLimit(subKey),
-                                List.of("HSET", subKey, STATE, CLOSED)))))
+                .map(subKey ->
+                    store.runIf(
+                        new Guard(subKey, SALT, salt.generation()),
+                        List.of(
+                            Ledger.pastMemoryLimit(subKey),
+                            List.of("HSET", subKey, STATE, CLOSED)))))
         .thenCompose(closed -> settleLast(salt, false))
         .thenCompose(settled -> cleanUp(salt))
         .thenApply(done -> true);
@@ -164,17 +155,16 @@ public final class Protocol {
   private CompletableFuture<Optional<Ledger>> settle(String key, @Nullable Ledger wanted) {
     return store
         .hash(Salt.recordOf(key))
-        .thenCompose(
-            record -> {
-              if (record.isEmpty() || (wanted != null && !saltIn(record).equals(wanted.salt()))) {
-                return completedFuture(Optional.empty()); // a fold has applied everything
-              }
-              if (wanted != null && wanted.isCoveredBy(record)) {
-                return completedFuture(Optional.of(wanted));
-              }
-              return read(record)
-                  .thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted));
-            });
+        .thenCompose(record -> {
+          if (record.isEmpty() || (wanted != null && !saltIn(record).equals(wanted.salt()))) {
+            return completedFuture(Optional.empty()); // a fold has applied everything
+          }
+          if (wanted != null && wanted.isCoveredBy(record)) {
+            return completedFuture(Optional.of(wanted));
+          }
+          return read(record)
+              .thenCompose(ledger -> apply(ledger, wanted == null ? ledger : wanted));
+        });
   }
 
   private CompletableFuture<Optional<Ledger>> apply(Ledger ledger, Ledger wanted) {
@@ -185,36 +175,32 @@ public final class Protocol {
       return completedFuture(Optional.of(ledger));
     }
     return write(ledger, ledger.settlement(false))
-        .thenCompose(
-            outcome ->
-                switch (outcome) {
-                  case DONE -> completedFuture(Optional.of(ledger));
-                  case OVERTAKEN -> settle(ledger.salt().key(), wanted);
-                  case UNFIT -> fold(ledger.salt()).thenApply(folded -> Optional.empty());
-                });
+        .thenCompose(outcome ->
+            switch (outcome) {
+              case DONE -> completedFuture(Optional.of(ledger));
+              case OVERTAKEN -> settle(ledger.salt().key(), wanted);
+              case UNFIT -> fold(ledger.salt()).thenApply(folded -> Optional.empty());
+            });
   }
 
   private CompletableFuture<Boolean> settleLast(Salt salt, boolean dropping) {
     return store
         .hash(salt.record())
-        .thenCompose(
-            record -> {
-              if (!salt.describe().equals(record.get(SALT))) {
-                return completedFuture(Outcome.DONE);
-              }
-              return read(record)
-                  .thenCompose(
-                      ledger -> {
-                        List<List<String>> commands = ledger.settlement(dropping);
-                        commands.add(List.of("DEL", salt.record()));
-                        return write(ledger, commands);
-                      });
-            })
-        .thenCompose(
-            outcome ->
-                outcome == Outcome.DONE
-                    ? completedFuture(true)
-                    : settleLast(salt, outcome == Outcome.UNFIT));
+        .thenCompose(record -> {
+          if (!salt.describe().equals(record.get(SALT))) {
+            return completedFuture(Outcome.DONE);
+          }
+          return read(record)
+              .thenCompose(ledger -> {
+                List<List<String>> commands = ledger.settlement(dropping);
+                commands.add(List.of("DEL", salt.record()));
+                return write(ledger, commands);
+              });
+        })
+        .thenCompose(outcome ->
+            outcome == Outcome.DONE
+                ? completedFuture(true)
+                : settleLast(salt, outcome == Outcome.UNFIT));
   }
 
   private enum Outcome {
@@ -229,15 +215,14 @@ public final class Protocol {
     return store
         .runIf(new Guard(salt.record(), VERSION, ledger.version(), List.of(salt.key())), commands)
         .thenApply(held -> held ? Outcome.DONE : Outcome.OVERTAKEN)
-        .exceptionallyCompose(
-            failure -> {
-              String reason = Failures.describe(failure);
-              if (!UNFIT_KEY.matcher(reason).find()) {
-                return failedFuture(failure);
-              }
-              LOG.warn("The key of salt {} refuses an add: {}", salt.generation(), reason);
-              return completedFuture(Outcome.UNFIT);
-            });
+        .exceptionallyCompose(failure -> {
+          String reason = Failures.describe(failure);
+          if (!UNFIT_KEY.matcher(reason).find()) {
+            return failedFuture(failure);
+          }
+          LOG.warn("The key of salt {} refuses an add: {}", salt.generation(), reason);
+          return completedFuture(Outcome.UNFIT);
+        });
   }
 
   private CompletableFuture<Ledger> read(Map<String, String> record) {
@@ -249,11 +234,10 @@ public final class Protocol {
   // A failover can bring back a record that no registry lists. It would bar every later salt.
   private CompletableFuture<Boolean> foldIfSpent(String key) {
     return settle(key)
-        .thenCompose(
-            ledger ->
-                ledger.filter(Ledger::isSpent).isPresent()
-                    ? fold(ledger.get().salt())
-                    : completedFuture(false));
+        .thenCompose(ledger ->
+            ledger.filter(Ledger::isSpent).isPresent()
+                ? fold(ledger.get().salt())
+                : completedFuture(false));
   }
 
   // The salt leaves the registry last, so that after a failure some node finds it and tries again.

@@ -16,9 +16,8 @@ import java.util.stream.Stream;
 final class Registry {
   static final List<String> COPIES =
       Stream.of(1, 3, 5)
-          .map(
-              sixths ->
-                  Housekeeping.RESERVED + HashSlot.tagFor(sixths * HashSlot.COUNT / 6) + ":salts")
+          .map(sixths ->
+              Housekeeping.RESERVED + HashSlot.tagFor(sixths * HashSlot.COUNT / 6) + ":salts")
           .toList();
 
   private final Store store;
@@ -40,12 +39,11 @@ final class Registry {
   CompletableFuture<List<String>> readAll() {
     List<CompletableFuture<List<String>>> copies = COPIES.stream().map(this::read).toList();
     return Futures.all(copies.stream().map(copy -> copy.exceptionally(failure -> List.of())))
-        .thenCompose(
-            all ->
-                copies.stream().allMatch(CompletableFuture::isCompletedExceptionally)
-                    ? copies.get(0)
-                    : CompletableFuture.completedFuture(
-                        all.stream().flatMap(List::stream).distinct().toList()));
+        .thenCompose(all ->
+            copies.stream().allMatch(CompletableFuture::isCompletedExceptionally)
+                ? copies.get(0)
+                : CompletableFuture.completedFuture(
+                    all.stream().flatMap(List::stream).distinct().toList()));
   }
 
   /** Gives the descriptions in each copy, and fails unless all can be read. */

@@ -128,18 +128,17 @@ public final class SaltKeeper {
     long sentAt = loop.tick();
     return registry
         .read(copy)
-        .handle(
-            (descriptions, failure) -> {
-              copiesBeingRead.remove(copy);
-              if (failure == null) {
-                learn(copy, descriptions, sentAt);
-              }
-              if (failure == null || cannotHaveSalts(failure)) {
-                validUntil = Math.max(validUntil, sentAt + LEASE_NANOS);
-                show();
-              }
-              return true;
-            });
+        .handle((descriptions, failure) -> {
+          copiesBeingRead.remove(copy);
+          if (failure == null) {
+            learn(copy, descriptions, sentAt);
+          }
+          if (failure == null || cannotHaveSalts(failure)) {
+            validUntil = Math.max(validUntil, sentAt + LEASE_NANOS);
+            show();
+          }
+          return true;
+        });
   }
 
   private static boolean cannotHaveSalts(Throwable failure) {
@@ -157,12 +156,11 @@ public final class SaltKeeper {
       }
     }
     unreadableByCopy.put(copy, unreadable);
-    watches.forEach(
-        (description, watch) -> {
-          if (!descriptions.contains(description)) {
-            watch.missingFromRegistryAt(sentAt);
-          }
-        });
+    watches.forEach((description, watch) -> {
+      if (!descriptions.contains(description)) {
+        watch.missingFromRegistryAt(sentAt);
+      }
+    });
   }
 
   private void forgetIfOver(Watch watch) {
@@ -183,16 +181,15 @@ public final class SaltKeeper {
   private void splitHotKeys() {
     Map<String, Integer> adds = salts.takeAdds();
     restingUntil.values().removeIf(until -> until < loop.now());
-    adds.forEach(
-        (key, count) -> {
-          int rate = Math.min(count, lastAdds.getOrDefault(key, 0));
-          if (rate >= HOT_ADDS_PER_SECOND
-              && salts.view().find(key) == null
-              && !restingUntil.containsKey(key)) {
-            restingUntil.put(key, loop.now() + REST_NANOS);
-            split(key, usefulWays(rate / ADDS_PER_WAY), false).whenComplete(SaltKeeper::log);
-          }
-        });
+    adds.forEach((key, count) -> {
+      int rate = Math.min(count, lastAdds.getOrDefault(key, 0));
+      if (rate >= HOT_ADDS_PER_SECOND
+          && salts.view().find(key) == null
+          && !restingUntil.containsKey(key)) {
+        restingUntil.put(key, loop.now() + REST_NANOS);
+        split(key, usefulWays(rate / ADDS_PER_WAY), false).whenComplete(SaltKeeper::log);
+      }
+    });
     lastAdds = adds;
   }
 

@@ -66,11 +66,10 @@ public final class Settler {
   // then go ahead, and see the key as a client that goes straight to the origin would.
   private static CompletableFuture<?> unlessDenied(CompletableFuture<?> work, boolean unlisted) {
     return work.thenApply(done -> true)
-        .exceptionallyCompose(
-            failure ->
-                (unlisted && SaltException.isDenial(failure))
-                        || Failures.describe(failure).startsWith("READONLY")
-                    ? CompletableFuture.completedFuture(false)
-                    : CompletableFuture.failedFuture(failure));
+        .exceptionallyCompose(failure ->
+            (unlisted && SaltException.isDenial(failure))
+                    || Failures.describe(failure).startsWith("READONLY")
+                ? CompletableFuture.completedFuture(false)
+                : CompletableFuture.failedFuture(failure));
   }
 }

@@ -53,16 +53,15 @@ final class Splitter {
         .thenRun(() -> checkRequest(key, ways))
         .thenCompose(checked -> store.run("TYPE", key))
         .thenApply(type -> new Salt(key, kindOf(type), generation(), slots(key, ways), manual))
-        .thenCompose(
-            salt ->
-                checkValue(salt)
-                    .thenCompose(checked -> life(key))
-                    .thenCompose(checked -> checkRights(salt))
-                    .thenCompose(checked -> protocol.create(salt))
-                    .thenCompose(published -> afterLease())
-                    .thenCompose(known -> life(key))
-                    .thenCompose(millis -> protocol.open(salt, millis))
-                    .thenApply(opened -> salt));
+        .thenCompose(salt ->
+            checkValue(salt)
+                .thenCompose(checked -> life(key))
+                .thenCompose(checked -> checkRights(salt))
+                .thenCompose(checked -> protocol.create(salt))
+                .thenCompose(published -> afterLease())
+                .thenCompose(known -> life(key))
+                .thenCompose(millis -> protocol.open(salt, millis))
+                .thenApply(opened -> salt));
   }
 
   private static void checkRequest(String key, int ways) {
@@ -85,14 +84,12 @@ final class Splitter {
     }
     return store
         .run("GET", salt.key())
-        .thenAccept(
-            text -> {
-              byte[] digits = text.bytes();
-              long value = Resp.parseLong(digits, 0, digits.length);
-              require(
-                  value > -MOST_VALUE && value < MOST_VALUE,
-                  "it is no integer, or close to overflow");
-            });
+        .thenAccept(text -> {
+          byte[] digits = text.bytes();
+          long value = Resp.parseLong(digits, 0, digits.length);
+          require(
+              value > -MOST_VALUE && value < MOST_VALUE, "it is no integer, or close to overflow");
+        });
   }
 
   /** An add that could not be settled must not be taken. These commands change nothing. */
@@ -107,23 +104,20 @@ final class Splitter {
                     List.of("HDEL", subKey, ""),
                     List.of("DEL", subKey))
                 .map(command -> store.ask(HashSlot.of(command.get(1)), Resp.command(command))))
-        .thenAccept(
-            replies ->
-                replies.stream()
-                    .filter(reply -> reply.isError() && !reply.isError("ERR value"))
-                    .forEach(refusal -> require(false, refusal.text())));
+        .thenAccept(replies ->
+            replies.stream()
+                .filter(reply -> reply.isError() && !reply.isError("ERR value"))
+                .forEach(refusal -> require(false, refusal.text())));
   }
 
   private CompletableFuture<Long> life(String key) {
     return store
         .run("PTTL", key)
-        .thenApply(
-            ttl -> {
-              require(
-                  ttl.integer() == -1 || ttl.integer() >= LEAST_TTL_MILLIS,
-                  "it is close to expiry");
-              return ttl.integer() - AHEAD_MILLIS;
-            });
+        .thenApply(ttl -> {
+          require(
+              ttl.integer() == -1 || ttl.integer() >= LEAST_TTL_MILLIS, "it is close to expiry");
+          return ttl.integer() - AHEAD_MILLIS;
+        });
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")

@@ -103,16 +103,15 @@ final class Watch {
     boolean cool = hasCooled(ledger, sentAt);
     return Futures.all(
             Stream.of(listed.salt.key(), listed.salt.record()).map(key -> store.run("PTTL", key)))
-        .thenApply(
-            ttls -> {
-              listed.expires = ttls.get(0).integer() > 0;
-              boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
-              listed.openUntil =
-                  stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key())
-                      ? sentAt + TRUST_NANOS
-                      : 0;
-              return stays;
-            });
+        .thenApply(ttls -> {
+          listed.expires = ttls.get(0).integer() > 0;
+          boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
+          listed.openUntil =
+              stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key())
+                  ? sentAt + TRUST_NANOS
+                  : 0;
+          return stays;
+        });
   }
 
   /** A salt also stops paying when settling for readers costs more than it spreads. */

@@ -178,12 +178,11 @@ final class Amendments {
       return completedFuture(key);
     }
     return Futures.all(Stream.generate(() -> link.ask(RANDOMKEY)).limit(RANDOM_TRIES))
-        .thenApply(
-            keys ->
-                keys.stream()
-                    .filter(other -> !Disguise.isReserved(other))
-                    .findFirst()
-                    .orElse(Reply.nil('$', login.identity().resp3())));
+        .thenApply(keys ->
+            keys.stream()
+                .filter(other -> !Disguise.isReserved(other))
+                .findFirst()
+                .orElse(Reply.nil('$', login.identity().resp3())));
   }
 
   /** WAIT counts only its own link's writes, so this link makes one after all the client's. */
@@ -191,13 +190,12 @@ final class Amendments {
     CompletableFuture<List<Reply>> written =
         Futures.all(origin.tags().stream().map(tag -> touch(MARKER + tag)));
     return replicas ->
-        written.thenApply(
-            replies ->
-                replies.stream().allMatch(Reply::isError)
-                    ? Reply.error(
-                        "ERR Heatsink must write %s before it can wait, and got: %s"
-                            .formatted(MARKER, replies.get(0).text()))
-                    : replicas);
+        written.thenApply(replies ->
+            replies.stream().allMatch(Reply::isError)
+                ? Reply.error(
+                    "ERR Heatsink must write %s before it can wait, and got: %s"
+                        .formatted(MARKER, replies.get(0).text()))
+                : replicas);
   }
 
   private CompletableFuture<Reply> touch(String key) {

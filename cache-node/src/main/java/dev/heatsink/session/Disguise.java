@@ -40,10 +40,8 @@ record Disguise(@Nullable Supplier<ClusterView> ring) {
     ClusterView view = ring == null ? null : ring.get();
     return Reply.array(
         keys.elements().stream()
-            .filter(
-                key ->
-                    !isReserved(key)
-                        && (view == null || bySlot.test(view, HashSlot.of(key.bytes()))))
+            .filter(key ->
+                !isReserved(key) && (view == null || bySlot.test(view, HashSlot.of(key.bytes()))))
             .toList());
   }
 

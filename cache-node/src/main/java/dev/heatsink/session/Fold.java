@@ -51,13 +51,12 @@ interface Fold extends Function<List<Reply>, Reply> {
     List<Consumer<Reply>> takers = new ArrayList<>(parts);
     for (int i = 0; i < parts; i++) {
       int part = i;
-      takers.add(
-          reply -> {
-            replies[part] = whole.keep(reply);
-            if (--missing[0] == 0) {
-              whole.accept(ofParts(apply(Arrays.asList(replies)), whole));
-            }
-          });
+      takers.add(reply -> {
+        replies[part] = whole.keep(reply);
+        if (--missing[0] == 0) {
+          whole.accept(ofParts(apply(Arrays.asList(replies)), whole));
+        }
+      });
     }
     return takers;
   }

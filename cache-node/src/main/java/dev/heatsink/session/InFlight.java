@@ -34,11 +34,10 @@ final class InFlight implements Warden.Ward {
 
   @Override
   public boolean isBlocked() {
-    return anyMarked(
-        (command, spec) ->
-            spec.route() == Route.BLOCKING
-                && !spec.name().matches("keys|flush.*")
-                && session.customs().concernsMove(command, spec));
+    return anyMarked((command, spec) ->
+        spec.route() == Route.BLOCKING
+            && !spec.name().matches("keys|flush.*")
+            && session.customs().concernsMove(command, spec));
   }
 
   @Override

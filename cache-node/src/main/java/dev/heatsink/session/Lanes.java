@@ -259,17 +259,16 @@ final class Lanes implements Dispatcher {
   @SuppressWarnings("FutureReturnValueIgnored")
   private <T> void connect(CompletableFuture<T> link, Consumer<T> use) {
     connecting = true;
-    link.whenComplete(
-        (made, thrown) -> {
-          connecting = false;
-          if (thrown == null) {
-            use.accept(made);
-          } else {
-            failure = LinkException.from(thrown);
-            failUntil = client.received();
-          }
-          client.resume();
-        });
+    link.whenComplete((made, thrown) -> {
+      connecting = false;
+      if (thrown == null) {
+        use.accept(made);
+      } else {
+        failure = LinkException.from(thrown);
+        failUntil = client.received();
+      }
+      client.resume();
+    });
   }
 
   /** Answers a request that has no link, unless one is still being made. */

@@ -176,17 +176,16 @@ final class Salting {
   private void await(List<Need> needs, Dispatcher dispatcher) {
     waiting = true;
     Futures.allOf(needs.stream().map(settler::meet))
-        .whenComplete(
-            (done, thrown) -> {
-              waiting = false;
-              if (thrown == null) {
-                met.addAll(needs);
-                dispatcher.catchUp();
-              } else {
-                failure = SaltException.refusalFor(thrown);
-              }
-              client.resume();
-            });
+        .whenComplete((done, thrown) -> {
+          waiting = false;
+          if (thrown == null) {
+            met.addAll(needs);
+            dispatcher.catchUp();
+          } else {
+            failure = SaltException.refusalFor(thrown);
+          }
+          client.resume();
+        });
   }
 
   private boolean fail(Dispatcher dispatcher, Reply error, Spec spec, long start) {

@@ -48,11 +48,10 @@ final class Scatter {
           default -> Fold.SUM;
         };
     Iterator<Consumer<Reply>> takers = fold.takers(keysBySlot.size(), request).iterator();
-    keysBySlot.forEach(
-        (slot, keys) -> {
-          Call part = new Call(request.spec, request.start, frame(command, keys, wordsPerKey));
-          detours.send(slot, part, takers.next());
-        });
+    keysBySlot.forEach((slot, keys) -> {
+      Call part = new Call(request.spec, request.start, frame(command, keys, wordsPerKey));
+      detours.send(slot, part, takers.next());
+    });
   }
 
   private static byte[] frame(Command command, List<Integer> keys, int wordsPerKey) {
@@ -68,14 +67,13 @@ final class Scatter {
   }
 
   private static Fold inKeyOrder(List<List<Integer>> keysByPart, int keys) {
-    return Fold.unlessFailed(
-        replies -> {
-          Reply[] values = new Reply[keys];
-          for (int part = 0; part < replies.size(); part++) {
-            Iterator<Reply> found = replies.get(part).elements().iterator();
-            keysByPart.get(part).forEach(key -> values[key - 1] = found.next());
-          }
-          return Reply.array(Arrays.asList(values));
-        });
+    return Fold.unlessFailed(replies -> {
+      Reply[] values = new Reply[keys];
+      for (int part = 0; part < replies.size(); part++) {
+        Iterator<Reply> found = replies.get(part).elements().iterator();
+        keysByPart.get(part).forEach(key -> values[key - 1] = found.next());
+      }
+      return Reply.array(Arrays.asList(values));
+    });
   }
 }

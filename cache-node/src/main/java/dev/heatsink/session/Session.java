@@ -70,14 +70,13 @@ final class Session implements ConnectionHandler, Client, Admission.Applicant {
         .origins()
         .home()
         .admitsAnonymous()
-        .thenAccept(
-            admitted -> {
-              knocking = false;
-              if (admitted) {
-                login.admit();
-              }
-              resume();
-            });
+        .thenAccept(admitted -> {
+          knocking = false;
+          if (admitted) {
+            login.admit();
+          }
+          resume();
+        });
     return !knocking;
   }
 

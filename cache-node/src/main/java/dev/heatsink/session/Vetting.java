@@ -69,11 +69,10 @@ final class Vetting {
             login.identity(),
             key == null ? 0 : HashSlot.of(key),
             command.texts().stream().limit(words).toList())
-        .thenAccept(
-            answer -> {
-              verdict = answer;
-              client.resume();
-            });
+        .thenAccept(answer -> {
+          verdict = answer;
+          client.resume();
+        });
     return verdict;
   }
 

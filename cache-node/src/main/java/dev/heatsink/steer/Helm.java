@@ -80,11 +80,10 @@ public final class Helm {
     }
     return completedFuture(ofNode)
         .thenApply(change)
-        .thenAccept(
-            changed -> {
-              ofNode = changed;
-              show();
-            });
+        .thenAccept(changed -> {
+          ofNode = changed;
+          show();
+        });
   }
 
   private CompletableFuture<?> changeTier(UnaryOperator<Orders> change) {
@@ -116,16 +115,15 @@ public final class Helm {
     }
     return store
         .replace(stored, next)
-        .thenApply(
-            replaced -> {
-              if (replaced) {
-                ofTier = next;
-                renewAt = ticks + TICKS_PER_RENEWAL;
-                steering.setStored(true);
-                show();
-              }
-              return replaced;
-            });
+        .thenApply(replaced -> {
+          if (replaced) {
+            ofTier = next;
+            renewAt = ticks + TICKS_PER_RENEWAL;
+            steering.setStored(true);
+            show();
+          }
+          return replaced;
+        });
   }
 
   private void note(@Nullable Throwable failure) {

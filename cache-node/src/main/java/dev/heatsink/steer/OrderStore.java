@@ -47,12 +47,11 @@ final class OrderStore {
   /** Costs one short command, unless the orders have changed. */
   CompletableFuture<Stored> read() {
     return fields(Resp.command("HMGET", KEY, "format", headField))
-        .thenCompose(
-            glance ->
-                glance.get(1).equals(last.head)
-                    ? CompletableFuture.completedFuture(remember(glance, last.orders))
-                    : fields(Resp.command("HMGET", KEY, "format", headField, ordersField))
-                        .thenApply(all -> remember(all, Orders.decode(all.get(2)))));
+        .thenCompose(glance ->
+            glance.get(1).equals(last.head)
+                ? CompletableFuture.completedFuture(remember(glance, last.orders))
+                : fields(Resp.command("HMGET", KEY, "format", headField, ordersField))
+                    .thenApply(all -> remember(all, Orders.decode(all.get(2)))));
   }
 
   /** Replaces what was read, and gives false if someone else has done so first. */
@@ -65,12 +64,11 @@ final class OrderStore {
                 "HSET", KEY, "format", "" + FORMAT, headField, head, ordersField, next.encode());
     return new Guard(KEY, headField, read.head)
         .run(origin::ask, List.of(write, List.of("PEXPIRE", KEY, "" + LIFE.toMillis())))
-        .thenApply(
-            reply -> {
-              // The embedded origin gives a guarded command's error in that command's place.
-              checked(reply).elements().forEach(OrderStore::checked);
-              return reply.type() == '*';
-            });
+        .thenApply(reply -> {
+          // The embedded origin gives a guarded command's error in that command's place.
+          checked(reply).elements().forEach(OrderStore::checked);
+          return reply.type() == '*';
+        });
   }
 
   private Stored remember(List<String> fields, Orders orders) {

@@ -28,15 +28,14 @@ public final class Census {
     }
     Map<String, String> fields = directory.textMap();
     List<Entry> entries = new ArrayList<>();
-    fields.forEach(
-        (field, value) -> {
-          Edition edition = field.endsWith(":ring") ? Edition.decode(value) : null;
-          for (Listing member : edition == null ? List.<Listing>of() : edition.members()) {
-            String tier = field.substring(0, field.indexOf(':'));
-            entries.add(
-                new Entry(tier, member, fields.getOrDefault(tier + ":beat:" + member.id(), "")));
-          }
-        });
+    fields.forEach((field, value) -> {
+      Edition edition = field.endsWith(":ring") ? Edition.decode(value) : null;
+      for (Listing member : edition == null ? List.<Listing>of() : edition.members()) {
+        String tier = field.substring(0, field.indexOf(':'));
+        entries.add(
+            new Entry(tier, member, fields.getOrDefault(tier + ":beat:" + member.id(), "")));
+      }
+    });
     return entries;
   }
 }

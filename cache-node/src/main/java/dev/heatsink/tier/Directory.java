@@ -95,11 +95,10 @@ final class Directory {
             "HSET", DIRECTORY_KEY, beatOf(id), Long.toString(beat), reportOf(id), report.encode());
     return new Guard(DIRECTORY_KEY, field("format"), Integer.toString(FORMAT))
         .run(origin::ask, List.of(write, KEEP_ALIVE, read(interest)))
-        .thenApply(
-            reply ->
-                ran(reply)
-                    ? glance(interest, reply.elements().get(2).elements())
-                    : new Glance(Head.NONE, Map.of(), Map.of()));
+        .thenApply(reply ->
+            ran(reply)
+                ? glance(interest, reply.elements().get(2).elements())
+                : new Glance(Head.NONE, Map.of(), Map.of()));
   }
 
   /**

@@ -24,13 +24,12 @@ final class Frames {
   }
 
   static Reply lines(String... lines) {
-    return reply(
-        out -> {
-          Resp.writeNumber(out, '*', lines.length);
-          for (String line : lines) {
-            ByteBufUtil.writeAscii(out, "+" + line + "\r\n");
-          }
-        });
+    return reply(out -> {
+      Resp.writeNumber(out, '*', lines.length);
+      for (String line : lines) {
+        ByteBufUtil.writeAscii(out, "+" + line + "\r\n");
+      }
+    });
   }
 
   private static void write(ByteBuf out, Object value, boolean resp3) {
@@ -39,11 +38,10 @@ final class Frames {
       list.forEach(element -> write(out, element, resp3));
     } else if (value instanceof Map<?, ?> map) {
       Resp.writeNumber(out, resp3 ? '%' : '*', resp3 ? map.size() : 2L * map.size());
-      map.forEach(
-          (name, field) -> {
-            write(out, name, resp3);
-            write(out, field, resp3);
-          });
+      map.forEach((name, field) -> {
+        write(out, name, resp3);
+        write(out, field, resp3);
+      });
     } else if (value instanceof Number number) {
       Resp.writeNumber(out, ':', number.longValue());
     } else {

@@ -25,12 +25,11 @@ final class Leases {
     long watched = Math.min(nowMillis - lastMillis, Tier.ROUND_MILLIS);
     lastMillis = nowMillis;
     Map<String, Watch> next = new HashMap<>();
-    beats.forEach(
-        (id, beat) -> {
-          Watch before = watches.get(id);
-          boolean silent = before != null && before.beat.equals(beat);
-          next.put(id, new Watch(beat, silent ? silence(id) + watched : 0));
-        });
+    beats.forEach((id, beat) -> {
+      Watch before = watches.get(id);
+      boolean silent = before != null && before.beat.equals(beat);
+      next.put(id, new Watch(beat, silent ? silence(id) + watched : 0));
+    });
     watches = next;
   }
 

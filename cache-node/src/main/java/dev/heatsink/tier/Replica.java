@@ -70,14 +70,13 @@ final class Replica {
     Head nextHead = Head.of(Math.max(head.version(), stored.head().version()) + 1);
     return directory
         .publish(stored.head(), nextHead, next, goneFrom(next))
-        .thenCompose(
-            won -> {
-              if (!won) {
-                return fetch().thenCompose(fetched -> amend(change, tries - 1));
-              }
-              take(new Stored(nextHead, next, false));
-              return completedFuture(true);
-            });
+        .thenCompose(won -> {
+          if (!won) {
+            return fetch().thenCompose(fetched -> amend(change, tries - 1));
+          }
+          take(new Stored(nextHead, next, false));
+          return completedFuture(true);
+        });
   }
 
   private Set<String> goneFrom(Edition next) {

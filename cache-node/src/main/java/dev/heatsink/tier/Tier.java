@@ -90,11 +90,10 @@ public final class Tier {
       return completedFuture(null);
     }
     return inTurn(() -> membership.round(work, interval))
-        .handle(
-            (current, failure) -> {
-              conclude(now, Boolean.TRUE.equals(current), failure);
-              return true;
-            });
+        .handle((current, failure) -> {
+          conclude(now, Boolean.TRUE.equals(current), failure);
+          return true;
+        });
   }
 
   private void conclude(long began, boolean current, @Nullable Throwable failure) {
@@ -211,13 +210,12 @@ public final class Tier {
       return completedFuture(null);
     }
     return inTurn(() -> membership.askToDrain(member))
-        .handle(
-            (asked, failure) -> {
-              if (failure != null) {
-                return DirectoryException.from(failure).reason();
-              }
-              return asked ? null : "it is changing too fast; try again";
-            });
+        .handle((asked, failure) -> {
+          if (failure != null) {
+            return DirectoryException.from(failure).reason();
+          }
+          return asked ? null : "it is changing too fast; try again";
+        });
   }
 
   /** Gives the status with the members' loads, or without if they cannot be read. */
@@ -242,12 +240,11 @@ public final class Tier {
     SlotTable table = edition.table();
     List<RingStatus.Row> rows =
         members().stream()
-            .map(
-                member -> {
-                  Report report = reports.get(member.id());
-                  int slots = table.isEmpty() ? HashSlot.COUNT : table.slotCount(member.id());
-                  return new RingStatus.Row(member, slots, report == null ? null : report.load());
-                })
+            .map(member -> {
+              Report report = reports.get(member.id());
+              int slots = table.isEmpty() ? HashSlot.COUNT : table.slotCount(member.id());
+              return new RingStatus.Row(member, slots, report == null ? null : report.load());
+            })
             .toList();
     return new RingStatus(
         name, version(), self().id(), edition.leader(), problem(), rows, table.spread());

@@ -32,11 +32,10 @@ class PeersIntegrationTest {
   @Test
   void theTokenGoesAlongAndARefusalSaysWhatToDo() {
     Address admin =
-        serve(
-            request -> {
-              boolean known = "Bearer secret".equals(request.getHeader("Authorization"));
-              request.response().setStatusCode(known ? 200 : 401).end(BODY);
-            });
+        serve(request -> {
+          boolean known = "Bearer secret".equals(request.getHeader("Authorization"));
+          request.response().setStatusCode(known ? 200 : 401).end(BODY);
+        });
 
     assertThat(ask("secret", LOOPBACK, admin).body()).isNotNull();
     assertThat(ask(null, LOOPBACK, admin).problem()).contains("same --admin-token");
@@ -56,11 +55,10 @@ class PeersIntegrationTest {
   void anAnswerThatNeverEndsIsGivenUp() {
     AtomicBoolean closed = new AtomicBoolean();
     Address admin =
-        serve(
-            request -> {
-              request.connection().closeHandler(nothing -> closed.set(true));
-              request.response().setChunked(true).write("{");
-            });
+        serve(request -> {
+          request.connection().closeHandler(nothing -> closed.set(true));
+          request.response().setChunked(true).write("{");
+        });
 
     assertThat(ask(null, LOOPBACK, admin).problem()).contains("no answer in");
     await().untilTrue(closed);

@@ -21,7 +21,8 @@ class OfflineCommandsIntegrationTest {
       pfmerge a b c;sunionstore a b c;bitop and a b c;blpop a b 0;bzpopmin a 0;object encoding a
       xinfo stream a;xgroup create a g 0;sintercard 2 a b limit 1;zunion 2 a b withscores
       lmpop 2 a b left;blmpop 0 2 a b left;eval s 2 a b c;fcall_ro f 1 a b;zinterstore a 2 b c
-      xread count 1 streams a b 0 0;xreadgroup group g c streams a >""";
+      xread count 1 streams a b 0 0;xreadgroup group g c streams a >\
+      """;
 
   @Test
   void findsTheKeysThatRedisDoes() {

@@ -23,20 +23,19 @@ class AdminIntegrationTest {
     run(client, "GET cold");
 
     eventually()
-        .untilAsserted(
-            () -> {
-              repeat(client, 400, "GET product");
-              repeat(client, 100, "INCR views");
+        .untilAsserted(() -> {
+          repeat(client, 400, "GET product");
+          repeat(client, 100, "INCR views");
 
-              List<JsonObject> hot = hotKeys();
-              assertThat(hot).map(key -> key.getString("key")).containsExactly("product", "views");
-              assertThat(hot.get(0).getDouble("readsPerSecond")).isPositive();
-              assertThat(hot.get(0).getDouble("bytesPerSecond")).isPositive();
-              assertThat(hot.get(1).getDouble("writesPerSecond")).isPositive();
-              assertThat(hot)
-                  .map(key -> key.getString("treatment"))
-                  .containsExactly("pinned", "combined");
-            });
+          List<JsonObject> hot = hotKeys();
+          assertThat(hot).map(key -> key.getString("key")).containsExactly("product", "views");
+          assertThat(hot.get(0).getDouble("readsPerSecond")).isPositive();
+          assertThat(hot.get(0).getDouble("bytesPerSecond")).isPositive();
+          assertThat(hot.get(1).getDouble("writesPerSecond")).isPositive();
+          assertThat(hot)
+              .map(key -> key.getString("treatment"))
+              .containsExactly("pinned", "combined");
+        });
   }
 
   @Test
@@ -45,11 +44,10 @@ class AdminIntegrationTest {
     String shown = "\"},<script>\\x0a";
 
     eventually()
-        .untilAsserted(
-            () -> {
-              repeat(client, 400, "GET " + key);
-              assertThat(hotKeys()).map(hot -> hot.getString("key")).containsExactly(shown);
-            });
+        .untilAsserted(() -> {
+          repeat(client, 400, "GET " + key);
+          assertThat(hotKeys()).map(hot -> hot.getString("key")).containsExactly(shown);
+        });
   }
 
   @Test

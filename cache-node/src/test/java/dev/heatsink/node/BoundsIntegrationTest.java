@@ -46,14 +46,13 @@ class BoundsIntegrationTest {
     AtomicInteger sent = new AtomicInteger();
     AtomicBoolean enough = new AtomicBoolean();
     CompletableFuture<Integer> writer =
-        inBackground(
-            () -> {
-              while (!enough.get() && sent.get() < TOO_MANY_BLOCKS) {
-                client.send("SET", "k" + sent.get(), BLOCK);
-                sent.incrementAndGet();
-              }
-              return sent.get();
-            });
+        inBackground(() -> {
+          while (!enough.get() && sent.get() < TOO_MANY_BLOCKS) {
+            client.send("SET", "k" + sent.get(), BLOCK);
+            sent.incrementAndGet();
+          }
+          return sent.get();
+        });
 
     assertThat(onceSteady(sent, () -> {})).isLessThan(TOO_MANY_BLOCKS);
 
@@ -188,11 +187,10 @@ class BoundsIntegrationTest {
     // The gauge lags a little, so it is watched for a while.
     eventually()
         .during(Duration.ofMillis(300))
-        .untilAsserted(
-            () -> {
-              rig.copy(client, "GET k0");
-              assertThat(rig.metric("heatsink_copy_bytes")).isBetween(1L, (long) COPY_MEMORY);
-            });
+        .untilAsserted(() -> {
+          rig.copy(client, "GET k0");
+          assertThat(rig.metric("heatsink_copy_bytes")).isBetween(1L, (long) COPY_MEMORY);
+        });
   }
 
   @Test
@@ -236,12 +234,11 @@ class BoundsIntegrationTest {
     AtomicInteger last = new AtomicInteger(-1);
     eventually()
         .during(Duration.ofMillis(500))
-        .until(
-            () -> {
-              step.run();
-              int now = count.get();
-              return last.getAndSet(now) == now;
-            });
+        .until(() -> {
+          step.run();
+          int now = count.get();
+          return last.getAndSet(now) == now;
+        });
     return count.get();
   }
 }

@@ -121,14 +121,13 @@ class ClusterClientsIntegrationTest {
     Counting(String name, ToLongFunction<String> increment) {
       this.name = name;
       loop =
-          runInBackground(
-              () -> {
-                for (long pass = 1; !stopping; passes = pass++) {
-                  for (int key = 0; key < KEYS; key++) {
-                    assertThat(increment.applyAsLong(name + key)).as(name).isEqualTo(pass);
-                  }
-                }
-              });
+          runInBackground(() -> {
+            for (long pass = 1; !stopping; passes = pass++) {
+              for (int key = 0; key < KEYS; key++) {
+                assertThat(increment.applyAsLong(name + key)).as(name).isEqualTo(pass);
+              }
+            }
+          });
     }
 
     void awaitWholePass() {

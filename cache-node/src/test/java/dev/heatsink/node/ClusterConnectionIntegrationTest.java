@@ -53,11 +53,8 @@ class ClusterConnectionIntegrationTest extends OnSharedCluster {
     for (String key : keyOnEachPrimary("queue")) {
       client.send("BLPOP", key, "0");
       eventually()
-          .until(
-              () ->
-                  cluster
-                      .call(cluster.owner(key), "INFO", "clients")
-                      .contains("\nblocked_clients:1"));
+          .until(() ->
+              cluster.call(cluster.owner(key), "INFO", "clients").contains("\nblocked_clients:1"));
 
       assertThat(call(other, "RPUSH " + key + " job")).isEqualTo(integer(1));
       assertThat(client.read()).isEqualTo(bulks(key, "job"));

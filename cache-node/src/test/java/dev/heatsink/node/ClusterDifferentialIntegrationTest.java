@@ -109,9 +109,8 @@ class ClusterDifferentialIntegrationTest extends OnSharedCluster {
   /** Returns a command on several keys of any slots, now and then the same key twice. */
   private String scattered(String command, String afterEachKey) {
     return frames(
-        Stream.generate(
-                () ->
-                    " " + tagged(random.nextInt(8) == 0 ? "list" : "string", tag()) + afterEachKey)
+        Stream.generate(() ->
+                " " + tagged(random.nextInt(8) == 0 ? "list" : "string", tag()) + afterEachKey)
             .limit(1 + random.nextInt(6))
             .collect(Collectors.joining("", command, "")));
   }

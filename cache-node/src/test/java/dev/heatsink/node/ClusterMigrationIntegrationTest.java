@@ -214,10 +214,8 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
         () -> {
           int enough = rounds.get() + 10;
           eventually()
-              .until(
-                  () ->
-                      rounds.get() > enough
-                          || callers.stream().anyMatch(CompletableFuture::isDone));
+              .until(() ->
+                  rounds.get() > enough || callers.stream().anyMatch(CompletableFuture::isDone));
         };
 
     try {
@@ -247,10 +245,9 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
     RawClient caller = front.connect();
     String[] commands =
         tags.stream()
-            .flatMap(
-                tag ->
-                    Stream.of("INCR @own" + id, "GET @own" + id, "INCR @shared", "INCR @shared")
-                        .map(command -> command.replace("@", "{" + tag + "}")))
+            .flatMap(tag ->
+                Stream.of("INCR @own" + id, "GET @own" + id, "INCR @shared", "INCR @shared")
+                    .map(command -> command.replace("@", "{" + tag + "}")))
             .toArray(String[]::new);
     List<Long> tickets = new ArrayList<>();
     for (long count = 1; !done.get(); count++) {
@@ -279,10 +276,9 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
     onEveryPrimary("CONFIG RESETSTAT");
     CompletableFuture<List<String>> replies = inBackground(() -> send(commands));
     eventually()
-        .until(
-            () ->
-                String.join("", onEveryPrimary("INFO errorstats"))
-                    .matches("(?s).*_(" + errors + ").*"));
+        .until(() ->
+            String.join("", onEveryPrimary("INFO errorstats"))
+                .matches("(?s).*_(" + errors + ").*"));
     finishMigration();
     return replies.join();
   }

@@ -26,15 +26,14 @@ class ClusterObservingIntegrationTest {
     String address = "127.0.0.1:" + shard.port();
 
     eventually()
-        .untilAsserted(
-            () -> {
-              repeat(client, 400, "TTL " + key);
-              JsonObject tier = new JsonObject(front.get("/api/tier").body());
-              assertThat(tier.getJsonArray("primaries").getJsonObject(0).getString("address"))
-                  .isEqualTo(address);
-              assertThat(tier.getDouble("primarySkew")).isBetween(2.5, 3.0);
-              assertThat(tier.getDouble("primaryDemandSkew")).isEqualTo(3);
-            });
+        .untilAsserted(() -> {
+          repeat(client, 400, "TTL " + key);
+          JsonObject tier = new JsonObject(front.get("/api/tier").body());
+          assertThat(tier.getJsonArray("primaries").getJsonObject(0).getString("address"))
+              .isEqualTo(address);
+          assertThat(tier.getDouble("primarySkew")).isBetween(2.5, 3.0);
+          assertThat(tier.getDouble("primaryDemandSkew")).isEqualTo(3);
+        });
     assertThat(front.metric("heatsink_primary_commands_total\\{primary=\"" + address + "\"}"))
         .isGreaterThanOrEqualTo(400);
 

@@ -196,14 +196,13 @@ class ClusterScriptsIntegrationTest extends OnSharedCluster {
     AtomicInteger rounds = new AtomicInteger();
     RawClient caller = front.connect();
     CompletableFuture<List<String>> counted =
-        inBackground(
-            () -> {
-              List<String> replies = new ArrayList<>();
-              for (; !done.get(); rounds.incrementAndGet()) {
-                replies.addAll(caller.pipeline(batch));
-              }
-              return replies;
-            });
+        inBackground(() -> {
+          List<String> replies = new ArrayList<>();
+          for (; !done.get(); rounds.incrementAndGet()) {
+            replies.addAll(caller.pipeline(batch));
+          }
+          return replies;
+        });
     Runnable someTraffic =
         () -> {
           int enough = rounds.get() + 5;

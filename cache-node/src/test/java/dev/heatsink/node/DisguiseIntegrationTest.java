@@ -74,17 +74,15 @@ class DisguiseIntegrationTest {
         RawClient one = RawClient.connect(rig.node.clusterPort());
         RawClient other = RawClient.connect(second.clusterPort())) {
       eventually()
-          .untilAsserted(
-              () -> {
-                List<String> theirs = scanAll(other, "");
-                assertThat(theirs)
-                    .hasSizeBetween(90, 210)
-                    .doesNotContainAnyElementsOf(scanAll(one, ""));
-                assertThat(texts(call(one, "KEYS *") + call(other, "KEYS *")))
-                    .containsExactlyInAnyOrderElementsOf(keys);
-                assertThat(number(call(one, "DBSIZE")) + number(call(other, "DBSIZE")))
-                    .isEqualTo(301);
-              });
+          .untilAsserted(() -> {
+            List<String> theirs = scanAll(other, "");
+            assertThat(theirs)
+                .hasSizeBetween(90, 210)
+                .doesNotContainAnyElementsOf(scanAll(one, ""));
+            assertThat(texts(call(one, "KEYS *") + call(other, "KEYS *")))
+                .containsExactlyInAnyOrderElementsOf(keys);
+            assertThat(number(call(one, "DBSIZE")) + number(call(other, "DBSIZE"))).isEqualTo(301);
+          });
     }
   }
 }

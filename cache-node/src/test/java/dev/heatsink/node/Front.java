@@ -79,11 +79,10 @@ class Front implements AutoCloseable {
   void copy(Runnable read) {
     long before = metric(COPY_HITS);
     eventually()
-        .until(
-            () -> {
-              Collections.nCopies(16, read).forEach(Runnable::run);
-              return metric(COPY_HITS) > before;
-            });
+        .until(() -> {
+          Collections.nCopies(16, read).forEach(Runnable::run);
+          return metric(COPY_HITS) > before;
+        });
   }
 
   /** Repeats a write until the node combines it, and returns the last reply. */

@@ -165,12 +165,11 @@ class IsolationIntegrationTest {
     run(owner, "SET k v");
 
     eventually()
-        .until(
-            () -> {
-              assertRefused(pipeline(denied, "SWAPDB 0 1", "ACL SETUSER denied ~*", "ACL LOAD"));
-              repeat(owner, DEPTH, "GET k");
-              return rig.metric(Front.COPY_HITS) > 0;
-            });
+        .until(() -> {
+          assertRefused(pipeline(denied, "SWAPDB 0 1", "ACL SETUSER denied ~*", "ACL LOAD"));
+          repeat(owner, DEPTH, "GET k");
+          return rig.metric(Front.COPY_HITS) > 0;
+        });
   }
 
   @Test

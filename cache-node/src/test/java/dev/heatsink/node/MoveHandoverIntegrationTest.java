@@ -53,12 +53,11 @@ class MoveHandoverIntegrationTest {
 
   private void awaitRefusals(int least) {
     eventually()
-        .until(
-            () ->
-                REFUSALS
-                    .matcher(two.home.run("INFO", "commandstats"))
-                    .results()
-                    .anyMatch(found -> Integer.parseInt(found.group(1)) >= least));
+        .until(() ->
+            REFUSALS
+                .matcher(two.home.run("INFO", "commandstats"))
+                .results()
+                .anyMatch(found -> Integer.parseInt(found.group(1)) >= least));
   }
 
   private String notes() {

@@ -118,20 +118,18 @@ class MoveIntegrationTest {
 
       eventually()
           .alias("both nodes to watch the old origin")
-          .until(
-              () ->
-                  two.home
-                          .run("CLIENT", "LIST")
-                          .lines()
-                          .filter(link -> link.contains(" flags=tB ") && !link.contains("mover"))
-                          .count()
-                      == 2);
+          .until(() ->
+              two.home
+                      .run("CLIENT", "LIST")
+                      .lines()
+                      .filter(link -> link.contains(" flags=tB ") && !link.contains("mover"))
+                      .count()
+                  == 2);
       run(two.toHome(), "SET t:stray x");
       eventually()
-          .until(
-              () ->
-                  move(other).getLong("strayWrites") == 1
-                      && move(two.front).getLong("strayWrites") == 1);
+          .until(() ->
+              move(other).getLong("strayWrites") == 1
+                  && move(two.front).getLong("strayWrites") == 1);
       assertThat(two.carryOut("action=finish"))
           .contains("writes (1) have gone straight to 'default'");
       assertThat(two.carryOut("action=back&force=true")).isNull();
@@ -199,10 +197,9 @@ class MoveIntegrationTest {
             shared.send("INCR", "t:1");
             borrowing.send("SORT", "t:list", "STORE", "t:sorted");
             eventually()
-                .until(
-                    () ->
-                        toHome.heldRequests().contains("INCR")
-                            && toHome.heldRequests().contains("t:sorted"));
+                .until(() ->
+                    toHome.heldRequests().contains("INCR")
+                        && toHome.heldRequests().contains("t:sorted"));
           });
       assertThat(two.outcome()).isNull();
 

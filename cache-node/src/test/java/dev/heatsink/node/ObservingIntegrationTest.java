@@ -78,20 +78,18 @@ class ObservingIntegrationTest {
     List<String> churn = List.of("GET churn", "APPEND churn x", "GET churn", "DEL churn");
 
     eventually()
-        .untilAsserted(
-            () -> {
-              repeat(client, 100, "EVAL return(1) 1 limit");
-              repeat(client, 100, "TTL timer");
-              repeat(plain, 100, "GET untracked");
-              for (int i = 0; i < 25; i++) {
-                churn.forEach(command -> run(client, command));
-              }
-              assertThat(why("limit")).startsWith("Hot, but a script, which cannot be helped");
-              assertThat(why("timer")).isEqualTo("Hot, but TTL cannot be answered from a copy.");
-              assertThat(why("untracked")).startsWith("Hot, but the user plain may not track");
-              assertThat(why("churn"))
-                  .contains("too often for a copy", "APPEND cannot be combined");
-            });
+        .untilAsserted(() -> {
+          repeat(client, 100, "EVAL return(1) 1 limit");
+          repeat(client, 100, "TTL timer");
+          repeat(plain, 100, "GET untracked");
+          for (int i = 0; i < 25; i++) {
+            churn.forEach(command -> run(client, command));
+          }
+          assertThat(why("limit")).startsWith("Hot, but a script, which cannot be helped");
+          assertThat(why("timer")).isEqualTo("Hot, but TTL cannot be answered from a copy.");
+          assertThat(why("untracked")).startsWith("Hot, but the user plain may not track");
+          assertThat(why("churn")).contains("too often for a copy", "APPEND cannot be combined");
+        });
     assertThat(why("nobody")).startsWith("Cold");
   }
 
@@ -136,11 +134,10 @@ class ObservingIntegrationTest {
 
   private static void under(Map<RawClient, String> load, ThrowingRunnable assertion) {
     eventually()
-        .untilAsserted(
-            () -> {
-              load.forEach((client, command) -> repeat(client, 400, command));
-              assertion.run();
-            });
+        .untilAsserted(() -> {
+          load.forEach((client, command) -> repeat(client, 400, command));
+          assertion.run();
+        });
   }
 
   private String why(String key) {

@@ -141,11 +141,10 @@ class ProtocolIntegrationTest {
     }
 
     assertThat(
-            inBackground(
-                () -> {
-                  client.sendRaw(requests.toString());
-                  return null;
-                }))
+            inBackground(() -> {
+              client.sendRaw(requests.toString());
+              return null;
+            }))
         .succeedsWithin(Duration.ofSeconds(40));
 
     for (int i = 0; i < pairs; i++) {

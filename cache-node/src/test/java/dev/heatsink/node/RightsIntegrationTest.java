@@ -280,14 +280,10 @@ class RightsIntegrationTest {
     RawClient origin = rig.connectToOrigin();
     List<String> expected = Stream.of(commands).map(command -> call(origin, command)).toList();
     List<String> actual = pipeline(rig.connect(), commands);
-    SoftAssertions.assertSoftly(
-        softly -> {
-          for (int i = 0; i < commands.length; i++) {
-            softly
-                .assertThat(actual.get(i))
-                .as("%d: %s", i, commands[i])
-                .isEqualTo(expected.get(i));
-          }
-        });
+    SoftAssertions.assertSoftly(softly -> {
+      for (int i = 0; i < commands.length; i++) {
+        softly.assertThat(actual.get(i)).as("%d: %s", i, commands[i]).isEqualTo(expected.get(i));
+      }
+    });
   }
 }

@@ -82,10 +82,8 @@ class RulesIntegrationTest {
       run(two.toHome(), "FLUSHALL");
       RawClient direct = two.toHome();
       eventually()
-          .until(
-              () ->
-                  call(direct, "HEXISTS " + RuleCopy.ALL_KEYS.get(0) + " vouched")
-                      .equals(integer(1)));
+          .until(() ->
+              call(direct, "HEXISTS " + RuleCopy.ALL_KEYS.get(0) + " vouched").equals(integer(1)));
       assertThat(call(client, "GET t:1")).isEqualTo(bulk("v"));
 
       Front ignorant = two.keep(new Front(two.home.uri()));

@@ -54,13 +54,12 @@ class SpringDataIntegrationTest {
   void pipeline() {
     List<Object> replies =
         template.executePipelined(
-            session(
-                () -> {
-                  template.opsForValue().increment("piped");
-                  template.opsForValue().increment("piped", 2);
-                  template.opsForValue().get("piped");
-                  return null;
-                }));
+            session(() -> {
+              template.opsForValue().increment("piped");
+              template.opsForValue().increment("piped", 2);
+              template.opsForValue().get("piped");
+              return null;
+            }));
 
     assertThat(replies).containsExactly(1L, 3L, "3");
   }
@@ -104,14 +103,13 @@ class SpringDataIntegrationTest {
 
   private List<Object> incrementWatched(Runnable meanwhile) {
     return template.execute(
-        session(
-            () -> {
-              template.watch("watched");
-              meanwhile.run();
-              template.multi();
-              template.opsForValue().increment("watched");
-              return template.exec();
-            }));
+        session(() -> {
+          template.watch("watched");
+          meanwhile.run();
+          template.multi();
+          template.opsForValue().increment("watched");
+          return template.exec();
+        }));
   }
 
   /** Runs the work with the template bound to one connection. */

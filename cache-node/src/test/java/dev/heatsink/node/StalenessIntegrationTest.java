@@ -29,13 +29,12 @@ class StalenessIntegrationTest {
   /** Unless a key says otherwise, its copy would outlive the test if nothing dropped it. */
   @AutoClose
   private final Rig rig =
-      Rig.start(
-          settings ->
-              settings
-                  .maxStaleness(Duration.ofMinutes(5))
-                  .maxStaleness("brief:", BRIEF)
-                  .maxStaleness("exact:", Duration.ZERO)
-                  .originTimeout(Duration.ofSeconds(2)));
+      Rig.start(settings ->
+          settings
+              .maxStaleness(Duration.ofMinutes(5))
+              .maxStaleness("brief:", BRIEF)
+              .maxStaleness("exact:", Duration.ZERO)
+              .originTimeout(Duration.ofSeconds(2)));
 
   private final RawClient client = rig.connect();
 
@@ -61,15 +60,14 @@ class StalenessIntegrationTest {
     long written = System.nanoTime();
 
     eventually()
-        .until(
-            () -> {
-              Duration age = Duration.ofNanos(System.nanoTime() - written);
-              String reply = call(client, "GET brief:k");
-              if (reply.equals(bulk("old"))) {
-                assertThat(age).isLessThanOrEqualTo(BRIEF);
-              }
-              return reply.startsWith(LINK_ERROR);
-            });
+        .until(() -> {
+          Duration age = Duration.ofNanos(System.nanoTime() - written);
+          String reply = call(client, "GET brief:k");
+          if (reply.equals(bulk("old"))) {
+            assertThat(age).isLessThanOrEqualTo(BRIEF);
+          }
+          return reply.startsWith(LINK_ERROR);
+        });
 
     rig.proxy.release();
     assertThat(callOnceLinked(client, "GET brief:k")).isEqualTo(bulk("new"));

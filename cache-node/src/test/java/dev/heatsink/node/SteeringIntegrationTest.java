@@ -27,9 +27,8 @@ class SteeringIntegrationTest {
 
   @AutoClose
   private final Rig rig =
-      Rig.start(
-          settings ->
-              settings.maxStaleness("stale:", Duration.ofMinutes(1)).rollout("own:", Mode.OBSERVE));
+      Rig.start(settings ->
+          settings.maxStaleness("stale:", Duration.ofMinutes(1)).rollout("own:", Mode.OBSERVE));
 
   private final RawClient client = rig.connect();
 
@@ -53,23 +52,20 @@ class SteeringIntegrationTest {
 
     order(rig, "rollout?prefix=secret:&mode=bypass");
     eventually()
-        .until(
-            () -> {
-              repeat(client, 200, "GET secret:k");
-              repeat(client, 100, "GET stale:seen");
-              return rig.get("/api/hot-keys").body().contains("stale:seen");
-            });
+        .until(() -> {
+          repeat(client, 200, "GET secret:k");
+          repeat(client, 100, "GET stale:seen");
+          return rig.get("/api/hot-keys").body().contains("stale:seen");
+        });
     assertThat(rig.get("/api/hot-keys").body()).doesNotContain("secret:k");
     eventually()
         .alias("the bypassed requests to count in the shares")
-        .until(
-            () -> {
-              repeat(client, 900, "GET secret:k");
-              repeat(client, 100, "GET stale:seen");
-              JsonArray prefixes =
-                  new JsonObject(rig.get("/api/tier").body()).getJsonArray("prefixes");
-              return !prefixes.isEmpty() && prefixes.getJsonObject(0).getDouble("share") < 0.2;
-            });
+        .until(() -> {
+          repeat(client, 900, "GET secret:k");
+          repeat(client, 100, "GET stale:seen");
+          JsonArray prefixes = new JsonObject(rig.get("/api/tier").body()).getJsonArray("prefixes");
+          return !prefixes.isEmpty() && prefixes.getJsonObject(0).getDouble("share") < 0.2;
+        });
 
     order(rig, "rollout?prefix=stale:&clear=true");
     rig.copy(client, "GET stale:k");
@@ -102,10 +98,9 @@ class SteeringIntegrationTest {
     assertThat(pipeline(client, "DBSIZE", "KEYS *")).containsExactly(integer(1), bulks("k"));
     try (Front other = new Front(rig.redis.uri())) {
       eventually()
-          .untilAsserted(
-              () ->
-                  assertThat(listed(other, "pins", "key", "pinned", "setBy"))
-                      .containsExactly("\\xff\\x0a true ann"));
+          .untilAsserted(() ->
+              assertThat(listed(other, "pins", "key", "pinned", "setBy"))
+                  .containsExactly("\\xff\\x0a true ann"));
 
       // The first node may still know the order that is cleared here, and must not bring it back.
       order(other, "rollout?prefix=gone:&clear=true");
@@ -145,10 +140,9 @@ class SteeringIntegrationTest {
 
     order(rig, "rollout?prefix=vi&mode=observe");
     eventually()
-        .until(
-            () ->
-                !add(adder, total).contains(SALTED)
-                    && rig.askOrigin("KEYS heatsink:*#*").equals(bulks()));
+        .until(() ->
+            !add(adder, total).contains(SALTED)
+                && rig.askOrigin("KEYS heatsink:*#*").equals(bulks()));
     assertThat(number(rig.askOrigin("GET views"))).isEqualTo(total[0]);
     assertThat(rig.post("/api/salt?key=views").body()).contains("rollout mode");
   }
@@ -191,11 +185,10 @@ class SteeringIntegrationTest {
 
   private void readUntilTreated(String treatment) {
     eventually()
-        .until(
-            () -> {
-              repeat(client, 200, "GET hot");
-              return rig.get("/api/hot-keys").body().contains("\"treatment\":\"" + treatment);
-            });
+        .until(() -> {
+          repeat(client, 200, "GET hot");
+          return rig.get("/api/hot-keys").body().contains("\"treatment\":\"" + treatment);
+        });
   }
 
   private static List<String> add(RawClient adder, long[] total) {

@@ -31,14 +31,13 @@ class TierIntegrationTest {
       String address = "127.0.0.1:" + second.port();
       try (RawClient client = RawClient.connect(second.port())) {
         eventually()
-            .untilAsserted(
-                () -> {
-                  repeat(client, 200, "GET k");
-                  JsonObject listed = listed(address);
-                  assertThat(listed.getInteger("slots")).isPositive();
-                  assertThat(listed.getLong("requestsPerSecond")).isPositive();
-                  assertThat(listed.getDouble("load")).isPositive();
-                });
+            .untilAsserted(() -> {
+              repeat(client, 200, "GET k");
+              JsonObject listed = listed(address);
+              assertThat(listed.getInteger("slots")).isPositive();
+              assertThat(listed.getLong("requestsPerSecond")).isPositive();
+              assertThat(listed.getDouble("load")).isPositive();
+            });
       }
       assertThat(listed(address).getString("zone")).isEqualTo("b");
       assertThat(rig.metric("heatsink_tier_members")).isEqualTo(2);

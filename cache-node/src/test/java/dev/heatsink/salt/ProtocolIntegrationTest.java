@@ -50,9 +50,8 @@ class ProtocolIntegrationTest {
     boolean miscounts =
         LongStream.range(0, SEEDS)
             .mapToObj(seed -> catchThrowable(() -> new Run(Kind.STRING, seed, false).play()))
-            .anyMatch(
-                failure ->
-                    failure instanceof AssertionError && failure.toString().contains("times add"));
+            .anyMatch(failure ->
+                failure instanceof AssertionError && failure.toString().contains("times add"));
 
     assertThat(miscounts).isTrue();
   }
@@ -168,13 +167,12 @@ class ProtocolIntegrationTest {
                   Map.of(kind == Kind.STRING ? "" : "f", amount));
       checks.add(
           taken
-              .thenCompose(
-                  inSubKey -> {
-                    salted += inSubKey ? 1 : 0;
-                    return inSubKey
-                        ? CompletableFuture.completedFuture(null)
-                        : run(kind.add(KEY, "f", "" + amount));
-                  })
+              .thenCompose(inSubKey -> {
+                salted += inSubKey ? 1 : 0;
+                return inSubKey
+                    ? CompletableFuture.completedFuture(null)
+                    : run(kind.add(KEY, "f", "" + amount));
+              })
               .thenRun(() -> acknowledged.set(index)));
     }
 
@@ -185,26 +183,24 @@ class ProtocolIntegrationTest {
 
     private CompletableFuture<Void> judge(BitSet required) {
       return run(kind.add(KEY, "f", "0"))
-          .thenAccept(
-              reply -> {
-                reads++;
-                long total = (long) Double.parseDouble(reply.text());
-                for (int add = 0; add <= ADDS; add++) {
-                  assertThat((total >> (2 * add)) & 3)
-                      .as("times add %d is in the total, by seed %d", add, seed)
-                      .isBetween(required.get(add) ? 1L : 0L, add < adds ? 1L : 0L);
-                }
-              });
+          .thenAccept(reply -> {
+            reads++;
+            long total = (long) Double.parseDouble(reply.text());
+            for (int add = 0; add <= ADDS; add++) {
+              assertThat((total >> (2 * add)) & 3)
+                  .as("times add %d is in the total, by seed %d", add, seed)
+                  .isBetween(required.get(add) ? 1L : 0L, add < adds ? 1L : 0L);
+            }
+          });
     }
 
     @Override
     public CompletableFuture<Reply> ask(int slot, byte[] command) {
       CompletableFuture<Reply> answer = new CompletableFuture<>();
-      later(
-          () -> {
-            Reply reply = execute(command);
-            later(() -> answer.complete(reply));
-          });
+      later(() -> {
+        Reply reply = execute(command);
+        later(() -> answer.complete(reply));
+      });
       return answer;
     }
 

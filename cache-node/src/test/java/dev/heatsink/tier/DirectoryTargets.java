@@ -27,7 +27,8 @@ public final class DirectoryTargets {
   private static final String EDITION =
       """
       {"leader":"%s","members":[{"id":"%1$s","run":"r","host":"::1","port":1,"clusterPort":0,
-      "zone":"z","weight":1,"draining":false}],"table":"%s","handOff":[7]}"""
+      "zone":"z","weight":1,"draining":false}],"table":"%s","handOff":[7]}\
+      """
           .formatted(ID, Base64.getUrlEncoder().withoutPadding().encodeToString(bytes(LONE_TABLE)));
 
   public static final List<Target> ALL =

@@ -122,10 +122,8 @@ final class AnalyzeCommand implements Callable<Integer> {
         Table.section(
             List.of("HOT KEYS", "PEAK/S", "AT"),
             found.bursts().stream()
-                .map(
-                    b ->
-                        List.of(
-                            b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond())))));
+                .map(b ->
+                    List.of(b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond())))));
     if (found.bursts().isEmpty()) {
       lines.addAll(List.of("", "At this rate, no key is ever hot."));
     }
@@ -157,14 +155,12 @@ final class AnalyzeCommand implements Callable<Integer> {
     return Table.section(
         List.of(title, "SHARE", "READS", "WRITES", "SPARED"),
         counts.stream()
-            .map(
-                count ->
-                    List.of(
-                        count.name(),
-                        cell("%.1f%%", 100.0 * (count.reads() + count.writes()) / uses),
-                        cell("%,d", count.reads()),
-                        cell("%,d", count.writes()),
-                        cell(
-                            "%.0f%%", 100.0 * count.spared() / (count.reads() + count.writes())))));
+            .map(count ->
+                List.of(
+                    count.name(),
+                    cell("%.1f%%", 100.0 * (count.reads() + count.writes()) / uses),
+                    cell("%,d", count.reads()),
+                    cell("%,d", count.writes()),
+                    cell("%.0f%%", 100.0 * count.spared() / (count.reads() + count.writes())))));
   }
 }

@@ -102,9 +102,8 @@ final class DemoTier implements AutoCloseable {
     return nodes.stream()
         .flatMap(node -> new JsonArray(get(node, "/api/hot-keys")).stream())
         .map(JsonObject.class::cast)
-        .anyMatch(
-            hot ->
-                key.equals(hot.getString("key")) && treatment.equals(hot.getString("treatment")));
+        .anyMatch(hot ->
+            key.equals(hot.getString("key")) && treatment.equals(hot.getString("treatment")));
   }
 
   boolean isSalted(String key) {

@@ -82,13 +82,12 @@ final class ExplainCommand implements Runnable {
     return Table.section(
         List.of("SHARE", "USER", "CLIENT", "HOST"),
         callers.stream()
-            .map(
-                caller ->
-                    List.of(
-                        share(caller),
-                        caller.getString("user"),
-                        cell("%s", caller.getString("client")),
-                        caller.getString("host"))));
+            .map(caller ->
+                List.of(
+                    share(caller),
+                    caller.getString("user"),
+                    cell("%s", caller.getString("client")),
+                    caller.getString("host"))));
   }
 
   private static List<String> nodes(List<JsonObject> nodes) {
@@ -97,11 +96,10 @@ final class ExplainCommand implements Runnable {
         nodes.stream()
             .filter(
                 node -> node.getValue("requestsPerSecond") instanceof Number n && n.longValue() > 0)
-            .map(
-                node ->
-                    List.of(
-                        node.getString("address"),
-                        rate(node, "requestsPerSecond"),
-                        node.getString("treatment"))));
+            .map(node ->
+                List.of(
+                    node.getString("address"),
+                    rate(node, "requestsPerSecond"),
+                    node.getString("treatment"))));
   }
 }

@@ -178,13 +178,12 @@ final class FlashSale implements AutoCloseable {
     return server
         .products
         .getAsync(id, missing -> completedFuture(page(missing)))
-        .thenAccept(
-            got -> {
-              if (!page(id).equals(got)) {
-                throw new DemoFailure("product " + id + " came back as " + got);
-              }
-              pagesChecked.incrementAndGet();
-            });
+        .thenAccept(got -> {
+          if (!page(id).equals(got)) {
+            throw new DemoFailure("product " + id + " came back as " + got);
+          }
+          pagesChecked.incrementAndGet();
+        });
   }
 
   /** A machine that falls behind gets fewer visitors, not a growing queue. */
@@ -195,13 +194,12 @@ final class FlashSale implements AutoCloseable {
   }
 
   private void track(CompletableFuture<?> call) {
-    call.whenComplete(
-        (result, problem) -> {
-          if (problem != null) {
-            failure = problem;
-          }
-          room.release();
-        });
+    call.whenComplete((result, problem) -> {
+      if (problem != null) {
+        failure = problem;
+      }
+      room.release();
+    });
   }
 
   private void awaitCalls() {

@@ -83,13 +83,12 @@ public final class Main {
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler(new Misuse())
         .setDefaultValueProvider(new Variables(System.getenv()))
-        .setExecutionExceptionHandler(
-            (failure, command, parsed) -> {
-              if (!(failure instanceof StartException || failure instanceof CommandFailure)) {
-                throw failure;
-              }
-              command.getErr().println("heatsink: " + failure.getMessage());
-              return CommandLine.ExitCode.SOFTWARE;
-            });
+        .setExecutionExceptionHandler((failure, command, parsed) -> {
+          if (!(failure instanceof StartException || failure instanceof CommandFailure)) {
+            throw failure;
+          }
+          command.getErr().println("heatsink: " + failure.getMessage());
+          return CommandLine.ExitCode.SOFTWARE;
+        });
   }
 }

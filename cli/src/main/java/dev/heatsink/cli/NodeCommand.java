@@ -185,10 +185,9 @@ final class NodeCommand implements Callable<Integer> {
     set(threads, builder::threads);
     set(copyMemory, size -> builder.copyMemory(Quantities.bytes(size)));
     set(originTimeout, time -> builder.originTimeout(Quantities.duration(time)));
-    maxStaleness.forEach(
-        rule ->
-            builder.maxStaleness(
-                TenantOptions.name(rule), Quantities.duration(TenantOptions.value(rule))));
+    maxStaleness.forEach(rule ->
+        builder.maxStaleness(
+            TenantOptions.name(rule), Quantities.duration(TenantOptions.value(rule))));
     tenants.applyTo(builder);
     return builder.metricsKeyLabels(metricsKeyLabels).security(security.security()).build();
   }

@@ -32,11 +32,10 @@ final class RulesCommand implements Runnable {
           Table.lines(
               List.of("KEYS", "ORIGIN", "GROUP", "OWNER"),
               rows(all, "rules").stream()
-                  .map(
-                      rule ->
-                          Stream.of("keys", "origin", "group", "owner")
-                              .map(field -> cell("%s", rule.getString(field)))
-                              .toList())));
+                  .map(rule ->
+                      Stream.of("keys", "origin", "group", "owner")
+                          .map(field -> cell("%s", rule.getString(field)))
+                          .toList())));
     }
     rows(all, "moves").forEach(move -> lines.addAll(describe(move)));
     output.print(all, lines);

@@ -113,12 +113,11 @@ final class StatusCommand implements Callable<Integer> {
         Table.lines(
             List.of("PRIMARY", "REQUESTS/S", "COMMANDS/S"),
             rows(tier, "primaries").stream()
-                .map(
-                    primary ->
-                        List.of(
-                            primary.getString("address"),
-                            rate(primary, "requestsPerSecond"),
-                            rate(primary, "commandsPerSecond")))));
+                .map(primary ->
+                    List.of(
+                        primary.getString("address"),
+                        rate(primary, "requestsPerSecond"),
+                        rate(primary, "commandsPerSecond")))));
     List<JsonObject> sdks = rows(tier, "sdks");
     long behind =
         sdks.stream()

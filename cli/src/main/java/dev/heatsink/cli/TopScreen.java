@@ -81,14 +81,13 @@ final class TopScreen {
         List.of(heading, "SHARE", "READS/S", "WRITES/S", "BYTES/S"),
         rows.stream()
             .limit(most)
-            .map(
-                row ->
-                    List.of(
-                        shorten(row.getString("name")),
-                        share(row),
-                        rate(row, "readsPerSecond"),
-                        rate(row, "writesPerSecond"),
-                        bytes(row))));
+            .map(row ->
+                List.of(
+                    shorten(row.getString("name")),
+                    share(row),
+                    rate(row, "readsPerSecond"),
+                    rate(row, "writesPerSecond"),
+                    bytes(row))));
   }
 
   private static String shorten(String name) {

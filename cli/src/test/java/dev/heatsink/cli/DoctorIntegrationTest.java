@@ -178,12 +178,11 @@ class DoctorIntegrationTest {
       sdk.leaderboard("shop:board").add("a", 1);
       long[] added = {2};
       eventually()
-          .until(
-              () -> {
-                views.add(1);
-                added[0]++;
-                return metric(node, "salted_adds_total") > 0;
-              });
+          .until(() -> {
+            views.add(1);
+            added[0]++;
+            return metric(node, "salted_adds_total") > 0;
+          });
       assertThat(views.get()).isEqualTo(added[0]);
       assertThat(Invocation.of("fold --all --origin " + asNode(seed)).out()).contains(": 3");
       assertThat(sdk.counters("shop:votes").getAll()).isEqualTo(Map.of("yes", 2L));
@@ -206,12 +205,11 @@ class DoctorIntegrationTest {
   private static void assertRelieved(Node node, RawClient client, String command, String metric) {
     long before = metric(node, metric);
     eventually()
-        .untilAsserted(
-            () -> {
-              assertThat(client.pipeline(Collections.nCopies(50, List.of(command.split(" ")))))
-                  .noneMatch(reply -> reply.startsWith("-"));
-              assertThat(metric(node, metric)).isGreaterThan(before);
-            });
+        .untilAsserted(() -> {
+          assertThat(client.pipeline(Collections.nCopies(50, List.of(command.split(" ")))))
+              .noneMatch(reply -> reply.startsWith("-"));
+          assertThat(metric(node, metric)).isGreaterThan(before);
+        });
   }
 
   private static long metric(Node node, String name) {

@@ -182,11 +182,8 @@ class ManualIntegrationTest {
           Files.isRegularFile(file)
               ? file.toString()
               : PORT.matcher(word)
-                  .replaceAll(
-                      port ->
-                          ""
-                              + Objects.requireNonNullElseGet(
-                                  ports.get(port.group()), Ports::free)));
+                  .replaceAll(port ->
+                      "" + Objects.requireNonNullElseGet(ports.get(port.group()), Ports::free)));
     }
     return words;
   }

@@ -75,12 +75,11 @@ class ManualTest {
     assertThat(CALLS)
         .filteredOn(call -> call.arguments().contains("exec"))
         .isNotEmpty()
-        .allSatisfy(
-            call -> {
-              List<String> words = call.arguments();
-              List<String> inside = words.subList(words.indexOf("heatsink") + 1, words.size());
-              Main.commandLine().parseArgs(inside.toArray(String[]::new));
-            });
+        .allSatisfy(call -> {
+          List<String> words = call.arguments();
+          List<String> inside = words.subList(words.indexOf("heatsink") + 1, words.size());
+          Main.commandLine().parseArgs(inside.toArray(String[]::new));
+        });
   }
 
   @Test

@@ -76,11 +76,10 @@ class MoveIntegrationTest {
             "standalone to standalone, node paused",
             () -> {
               CompletableFuture<Invocation> moving = inBackground(0, "--to", "big");
-              awaitMover(
-                  () -> {
-                    straggler.enrol();
-                    return rulesMatch(1, "catching up:");
-                  });
+              awaitMover(() -> {
+                straggler.enrol();
+                return rulesMatch(1, "catching up:");
+              });
               Signals.freeze(nodes.get(2).process);
               straggler.confirm();
               return moving.join();
@@ -116,11 +115,10 @@ class MoveIntegrationTest {
   private static void prolongFence(RedisCluster home) {
     RedisServer owner = home.owner(RULES);
     try (Straggler straggler = new Straggler(owner, RULES)) {
-      awaitMover(
-          () -> {
-            straggler.beat();
-            return home.call(owner, "HGET", RULES, "rules").contains("FENCED");
-          });
+      awaitMover(() -> {
+        straggler.beat();
+        return home.call(owner, "HGET", RULES, "rules").contains("FENCED");
+      });
     }
   }
 

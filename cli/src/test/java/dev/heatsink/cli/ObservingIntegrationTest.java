@@ -32,24 +32,22 @@ class ObservingIntegrationTest {
   void theyTellWhatIsHotWhoSendsItAndWhatIsDone() {
     client.call("CLIENT", "SETNAME", "web");
     eventually()
-        .untilAsserted(
-            () -> {
-              client.pipeline(Collections.nCopies(300, List.of("GET", "product:42")));
-              client.pipeline(
-                  Collections.nCopies(100, List.of("EVAL", "return 1", "1", "\033[2J")));
-              assertThat(run(0, "top" + admin))
-                  .containsPattern("product:42 .* pinned +100% default@127.0.0.1 \\(web\\)")
-                  .containsPattern("\nproduct: +7\\d%")
-                  .contains("\\x1b[2J: Hot, but a script", "% relief")
-                  .doesNotContain("\033");
-              assertThat(run(0, "explain product:42" + admin))
-                  .startsWith("product:42: pinned\nHot: reads are answered from copies")
-                  .containsPattern("Owner +127.0.0.1:" + node.port())
-                  .containsPattern("Primary +127.0.0.1:" + redis.port())
-                  .containsPattern("100% +default +web +127.0.0.1");
-              assertThat(run(0, "explain --escaped \\x1b[2J" + admin)).contains("EVAL 100%");
-              assertThat(run(0, "status --check" + admin)).contains("2 hot keys");
-            });
+        .untilAsserted(() -> {
+          client.pipeline(Collections.nCopies(300, List.of("GET", "product:42")));
+          client.pipeline(Collections.nCopies(100, List.of("EVAL", "return 1", "1", "\033[2J")));
+          assertThat(run(0, "top" + admin))
+              .containsPattern("product:42 .* pinned +100% default@127.0.0.1 \\(web\\)")
+              .containsPattern("\nproduct: +7\\d%")
+              .contains("\\x1b[2J: Hot, but a script", "% relief")
+              .doesNotContain("\033");
+          assertThat(run(0, "explain product:42" + admin))
+              .startsWith("product:42: pinned\nHot: reads are answered from copies")
+              .containsPattern("Owner +127.0.0.1:" + node.port())
+              .containsPattern("Primary +127.0.0.1:" + redis.port())
+              .containsPattern("100% +default +web +127.0.0.1");
+          assertThat(run(0, "explain --escaped \\x1b[2J" + admin)).contains("EVAL 100%");
+          assertThat(run(0, "status --check" + admin)).contains("2 hot keys");
+        });
   }
 
   @Test

@@ -79,9 +79,8 @@ class SaltingIntegrationTest {
     }
     assertThat(number(cluster.call(cluster.owner("expired"), "TTL", "expired"))).isPositive();
     assertThat(cluster.primaries())
-        .allSatisfy(
-            primary ->
-                assertThat(cluster.call(primary, "KEYS", "heatsink:{*")).isEqualTo("*0\r\n"));
+        .allSatisfy(primary ->
+            assertThat(cluster.call(primary, "KEYS", "heatsink:{*")).isEqualTo("*0\r\n"));
   }
 
   private void startService() throws IOException {
@@ -99,19 +98,17 @@ class SaltingIntegrationTest {
     await()
         .atMost(Duration.ofSeconds(60))
         .pollInSameThread()
-        .until(
-            () -> {
-              List<String> unsalted = KEYS.stream().filter(key -> !hasSaltedAdds(key)).toList();
-              unsalted.stream()
-                  .map(
-                      key ->
-                          CompletableFuture.runAsync(
-                              () -> heatsink("salt " + key + " --admin " + nodes.get(0).admin()),
-                              task -> new Thread(task).start()))
-                  .toList()
-                  .forEach(CompletableFuture::join);
-              return unsalted.isEmpty();
-            });
+        .until(() -> {
+          List<String> unsalted = KEYS.stream().filter(key -> !hasSaltedAdds(key)).toList();
+          unsalted.stream()
+              .map(key ->
+                  CompletableFuture.runAsync(
+                      () -> heatsink("salt " + key + " --admin " + nodes.get(0).admin()),
+                      task -> new Thread(task).start()))
+              .toList()
+              .forEach(CompletableFuture::join);
+          return unsalted.isEmpty();
+        });
     readAll(plain);
   }
 

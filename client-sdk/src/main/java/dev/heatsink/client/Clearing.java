@@ -77,18 +77,17 @@ final class Clearing {
           .send(request)
           .thenApply(Reply::elements)
           .thenCompose(page -> delete(page.get(1).elements()).thenApply(gone -> page.get(0).text()))
-          .whenComplete(
-              (next, failure) -> {
-                if (failure != null) {
-                  done.completeExceptionally(describe(failure));
-                } else if (issuer != null && request.hasTried(issuer)) {
-                  restart();
-                } else if (next.equals(FIRST)) {
-                  done.complete(true);
-                } else {
-                  deleteFrom(next, request.source().peer);
-                }
-              });
+          .whenComplete((next, failure) -> {
+            if (failure != null) {
+              done.completeExceptionally(describe(failure));
+            } else if (issuer != null && request.hasTried(issuer)) {
+              restart();
+            } else if (next.equals(FIRST)) {
+              done.complete(true);
+            } else {
+              deleteFrom(next, request.source().peer);
+            }
+          });
     }
 
     // The origin may have failed over, and a cursor means nothing to another server.

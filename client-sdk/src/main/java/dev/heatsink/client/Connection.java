@@ -55,14 +55,13 @@ final class Connection implements Receiver {
         .thenCompose(anonymous -> recognise(anonymous.link()))
         .thenCompose(known -> Handshake.run(known, identity))
         .thenCompose(handshake -> greet(handshake.link(), adds))
-        .whenComplete(
-            (greeting, failure) -> {
-              if (failure == null) {
-                begin(greeting);
-              } else {
-                close(LinkException.from(failure).reason());
-              }
-            });
+        .whenComplete((greeting, failure) -> {
+          if (failure == null) {
+            begin(greeting);
+          } else {
+            close(LinkException.from(failure).reason());
+          }
+        });
   }
 
   boolean isReady() {
@@ -158,13 +157,12 @@ final class Connection implements Receiver {
       return CompletableFuture.completedFuture(made);
     }
     return made.ask(ID)
-        .thenApply(
-            id -> {
-              if (!peer.accepts(id.text(), System.nanoTime())) {
-                throw LinkException.unreachable(Peer.STRANGER);
-              }
-              return made;
-            });
+        .thenApply(id -> {
+          if (!peer.accepts(id.text(), System.nanoTime())) {
+            throw LinkException.unreachable(Peer.STRANGER);
+          }
+          return made;
+        });
   }
 
   private static CompletableFuture<Reply> greet(Link made, boolean adds) {

@@ -36,13 +36,12 @@ final class Expiries {
     // On the connection for adds, where it does not fold a salted key.
     return router
         .send(Request.of(Kind.ADD, "PEXPIRE", key, Long.toString(ttlMillis), "NX"))
-        .handle(
-            (reply, failure) -> {
-              if (failure != null) {
-                owe(key, ttlMillis, failure);
-              }
-              return failure == null;
-            });
+        .handle((reply, failure) -> {
+          if (failure != null) {
+            owe(key, ttlMillis, failure);
+          }
+          return failure == null;
+        });
   }
 
   /** For a counter in use, whose creator may have died owing it a TTL. It acts once a period. */
@@ -56,14 +55,13 @@ final class Expiries {
   void mend(String key, long ttlMillis) {
     router
         .send(Request.of(Kind.READ, "GET", key))
-        .whenComplete(
-            (reply, failure) -> {
-              if (failure != null) {
-                owe(key, ttlMillis, failure);
-              } else if (Wire.isCounter(reply)) {
-                give(key, ttlMillis);
-              }
-            });
+        .whenComplete((reply, failure) -> {
+          if (failure != null) {
+            owe(key, ttlMillis, failure);
+          } else if (Wire.isCounter(reply)) {
+            give(key, ttlMillis);
+          }
+        });
   }
 
   /** Ends a period. */

@@ -58,18 +58,17 @@ final class Lease {
     // A script does not roll back. The first PEXPIRE stops a user who may not end the lease.
     List<String> expire = expire(terms.lease);
     return guarded("", List.of(List.of("GET", key), expire, hold(token), expire))
-        .thenApply(
-            reply -> {
-              boolean held = ran(reply) && reply.elements().get(0).isNil();
-              if (held) {
-                heldAt = System.nanoTime();
-                setCounted(true);
-                renewAfter(period());
-              } else if (ran(reply)) {
-                release();
-              }
-              return held;
-            });
+        .thenApply(reply -> {
+          boolean held = ran(reply) && reply.elements().get(0).isNil();
+          if (held) {
+            heldAt = System.nanoTime();
+            setCounted(true);
+            renewAfter(period());
+          } else if (ran(reply)) {
+            release();
+          }
+          return held;
+        });
   }
 
   /** Ends the lease with its loader's result, and gives whether that is the key's state now. */
@@ -85,12 +84,11 @@ final class Lease {
             : List.of(Store.set(key, value, terms.ttl, "NX"), List.of("DEL", leaseKey));
     return end(commands)
         .thenApply(reply -> ran(reply) && !reply.elements().get(0).isNil())
-        .whenComplete(
-            (stored, failure) -> {
-              if (failure != null) { // or the key would stay blocked until the lease expires
-                release();
-              }
-            });
+        .whenComplete((stored, failure) -> {
+          if (failure != null) { // or the key would stay blocked until the lease expires
+            release();
+          }
+        });
   }
 
   /** Gives whether it was still held. */
@@ -138,15 +136,14 @@ final class Lease {
     renewAfter(period());
     guard(token)
         .run(this::sendRenewal, List.of(expire(terms.lease)))
-        .whenComplete(
-            (reply, failure) -> {
-              if (failure != null) {
-                renewAfter(Math.min(RETRY_MILLIS, period()));
-              } else if (!ran(reply)) {
-                ended = true;
-                setCounted(false);
-              }
-            });
+        .whenComplete((reply, failure) -> {
+          if (failure != null) {
+            renewAfter(Math.min(RETRY_MILLIS, period()));
+          } else if (!ran(reply)) {
+            ended = true;
+            setCounted(false);
+          }
+        });
   }
 
   /** A renewal does not wait for the last one, and avoids a node that still has that. */

@@ -60,18 +60,17 @@ final class Loads {
     long served = arrivals;
     return (result == null ? lease.release() : lease.store(result))
         .exceptionally(failure -> false)
-        .thenApply(
-            stands -> {
-              near.forget(lease.key);
-              Flight flight = flights.get(lease.key);
-              if (flight != null) {
-                if (stands && result != null) {
-                  flight.serve(result, served);
-                }
-                flight.wake();
-              }
-              return stands;
-            });
+        .thenApply(stands -> {
+          near.forget(lease.key);
+          Flight flight = flights.get(lease.key);
+          if (flight != null) {
+            if (stands && result != null) {
+              flight.serve(result, served);
+            }
+            flight.wake();
+          }
+          return stands;
+        });
   }
 
   void close() {
@@ -101,14 +100,13 @@ final class Loads {
               .followedBy("HGET", LeaseKey.of(key), Lease.FIELD);
       router
           .send(request)
-          .whenComplete(
-              (reply, failure) -> {
-                if (failure == null) {
-                  onLook(request, Value.of(reply), served);
-                } else {
-                  fail(failure);
-                }
-              });
+          .whenComplete((reply, failure) -> {
+            if (failure == null) {
+              onLook(request, Value.of(reply), served);
+            } else {
+              fail(failure);
+            }
+          });
     }
 
     private void onLook(Request request, Value value, long served) {
@@ -131,19 +129,18 @@ final class Loads {
       Lease lease = new Lease(engine, router, key, terms);
       lease
           .acquire()
-          .whenComplete(
-              (held, failure) -> {
-                if (failure == null && held) {
-                  lead(lease, terms);
-                } else if (failure == null) {
-                  look();
-                } else if (Engine.cause(failure) instanceof UnknownOutcomeException) {
-                  lease.release();
-                  pause();
-                } else {
-                  fail(failure);
-                }
-              });
+          .whenComplete((held, failure) -> {
+            if (failure == null && held) {
+              lead(lease, terms);
+            } else if (failure == null) {
+              look();
+            } else if (Engine.cause(failure) instanceof UnknownOutcomeException) {
+              lease.release();
+              pause();
+            } else {
+              fail(failure);
+            }
+          });
     }
 
     private void lead(Lease lease, Lease.Terms terms) {

@@ -78,12 +78,11 @@ final class NearCache {
   }
 
   void forgetAll(String wirePrefix) {
-    entries.forEach(
-        (wireKey, found) -> {
-          if (wireKey.startsWith(wirePrefix)) {
-            forget(found);
-          }
-        });
+    entries.forEach((wireKey, found) -> {
+      if (wireKey.startsWith(wirePrefix)) {
+        forget(found);
+      }
+    });
   }
 
   /** Ends a period: drops the keys that have cooled, and starts counting anew. */

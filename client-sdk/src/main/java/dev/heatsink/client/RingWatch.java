@@ -66,15 +66,14 @@ final class RingWatch {
     byte[] command = Resp.command("HEATSINK", "RING", Long.toString(routes.version()));
     Request request = Request.toAnyNode(command);
     request.beganAt = System.nanoTime();
-    request.result.whenComplete(
-        (reply, failure) -> {
-          if (failure == null) {
-            adopt(reply);
-            started.complete(true);
-          } else {
-            started.completeExceptionally(failure);
-          }
-        });
+    request.result.whenComplete((reply, failure) -> {
+      if (failure == null) {
+        adopt(reply);
+        started.complete(true);
+      } else {
+        started.completeExceptionally(failure);
+      }
+    });
     router.connect(peer, false).send(request);
   }
 

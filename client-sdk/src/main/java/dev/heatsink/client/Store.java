@@ -96,14 +96,13 @@ final class Store {
     Request request = Request.of(Kind.READ, words);
     return router
         .send(request)
-        .thenAccept(
-            reply -> {
-              List<Reply> found = reply.elements();
-              for (int i = 0; i < lookups.size(); i++) {
-                Lookup lookup = lookups.get(i);
-                lookup.value = seen(lookup.key, found.get(i), request);
-              }
-            });
+        .thenAccept(reply -> {
+          List<Reply> found = reply.elements();
+          for (int i = 0; i < lookups.size(); i++) {
+            Lookup lookup = lookups.get(i);
+            lookup.value = seen(lookup.key, found.get(i), request);
+          }
+        });
   }
 
   private Value seen(String key, Reply reply, Request request) {

@@ -106,19 +106,18 @@ final class Sums {
     }
     router
         .send(request(target, Long.toString(batch.sum)))
-        .whenComplete(
-            (reply, failure) -> {
-              near.forget(target.key);
-              if (failure == null) {
-                onAcknowledged(target, batch, reply);
-              } else {
-                if (target.ttl > 0 && failure instanceof UnknownOutcomeException) {
-                  expiries.mend(target.key, target.ttl);
-                }
-                batch.reply.completeExceptionally(failure);
-              }
-              sendSoon(target, batches);
-            });
+        .whenComplete((reply, failure) -> {
+          near.forget(target.key);
+          if (failure == null) {
+            onAcknowledged(target, batch, reply);
+          } else {
+            if (target.ttl > 0 && failure instanceof UnknownOutcomeException) {
+              expiries.mend(target.key, target.ttl);
+            }
+            batch.reply.completeExceptionally(failure);
+          }
+          sendSoon(target, batches);
+        });
   }
 
   private void onAcknowledged(Target target, Batch batch, Reply reply) {

@@ -184,11 +184,10 @@ final class TierCache<V> implements Cache<V> {
     Supplier<CompletableFuture<Value>> read = read(key);
     return () ->
         read.get()
-            .thenCompose(
-                value ->
-                    value.isAbsent()
-                        ? loads.join(wire(key), terms)
-                        : completedFuture(new Turn(value, null)));
+            .thenCompose(value ->
+                value.isAbsent()
+                    ? loads.join(wire(key), terms)
+                    : completedFuture(new Turn(value, null)));
   }
 
   private @Nullable V getOrLoad(
@@ -224,11 +223,10 @@ final class TierCache<V> implements Cache<V> {
         completedFuture(loader).thenCompose(start -> start.get().<V>thenApply(value -> value));
     return loaded
         .thenApply(value -> Value.encode(codec, value))
-        .handle(
-            (result, failure) ->
-                engine
-                    .async(finish(lease, result))
-                    .handle((ended, closed) -> failure == null ? loaded.join() : rethrow(failure)))
+        .handle((result, failure) ->
+            engine
+                .async(finish(lease, result))
+                .handle((ended, closed) -> failure == null ? loaded.join() : rethrow(failure)))
         .thenCompose(Function.identity());
   }
 
@@ -348,11 +346,10 @@ final class TierCache<V> implements Cache<V> {
     Map<String, V> finish() {
       Iterator<@Nullable Snapshot<V>> hit = hits.iterator();
       Iterator<Lookup> lookup = lookups.iterator();
-      values.replaceAll(
-          (key, none) -> {
-            Snapshot<V> snapshot = hit.next();
-            return snapshot != null ? snapshot.decode(codec) : decode(count(lookup.next().value));
-          });
+      values.replaceAll((key, none) -> {
+        Snapshot<V> snapshot = hit.next();
+        return snapshot != null ? snapshot.decode(codec) : decode(count(lookup.next().value));
+      });
       values.values().removeIf(Objects::isNull);
       return values;
     }

@@ -170,13 +170,12 @@ class CacheIntegrationTest extends OnOneNode {
     heat(cache);
     direct.call("SET", "c:k", "new");
     long written = System.nanoTime();
-    until(
-        () -> {
-          boolean overdue = System.nanoTime() - written > TimeUnit.SECONDS.toNanos(1);
-          boolean fresh = "new".equals(cache.get("k"));
-          assertThat(fresh || !overdue).isTrue();
-          return fresh;
-        });
+    until(() -> {
+      boolean overdue = System.nanoTime() - written > TimeUnit.SECONDS.toNanos(1);
+      boolean fresh = "new".equals(cache.get("k"));
+      assertThat(fresh || !overdue).isTrue();
+      return fresh;
+    });
     until(() -> meters.get("heatsink.client.near.bytes").gauge().value() == 0);
   }
 
@@ -235,9 +234,8 @@ class CacheIntegrationTest extends OnOneNode {
     CompletableFuture<String> nested =
         cache
             .getAsync("k")
-            .thenApply(
-                first ->
-                    cache.get("k") + cache.getAsync("k").join() + Thread.currentThread().getName());
+            .thenApply(first ->
+                cache.get("k") + cache.getAsync("k").join() + Thread.currentThread().getName());
     proxy.release();
     assertThat(nested).succeedsWithin(MINUTE).asString().startsWith("vvheatsink-callback");
   }

@@ -151,12 +151,11 @@ class CountingIntegrationTest extends OnOneNode {
         IntStream.range(0, 900).mapToObj(i -> limiters.get(i % 3).tryAcquireAsync()).toList();
     assertThat(calls.stream().filter(CompletableFuture::join)).hasSize(100);
 
-    until(
-        () -> {
-          String before = direct.call("GET", "limit");
-          assertThat(limiters).noneMatch(RateLimiter::tryAcquire);
-          return direct.call("GET", "limit").equals(before);
-        });
+    until(() -> {
+      String before = direct.call("GET", "limit");
+      assertThat(limiters).noneMatch(RateLimiter::tryAcquire);
+      return direct.call("GET", "limit").equals(before);
+    });
   }
 
   @Test

@@ -17,14 +17,13 @@ class GetAllIntegrationTest extends OnOneNode {
     Cache<String> cache = client.cache("c:", Codec.string()).maxStaleness(Rig.MINUTE).build();
     direct.call("SET", "c:hot", "h");
     int[] round = {0};
-    Rig.until(
-        () -> {
-          String first = "first" + ++round[0];
-          String last = "last" + round[0];
-          direct.call("MSET", "c:" + first, "f", "c:" + last, "l");
-          assertThat(cache.getAll(List.of(first, "no" + first, first, "hot", "hot", last)))
-              .containsExactly(entry(first, "f"), entry("hot", "h"), entry(last, "l"));
-          return Rig.nearHits(meters) > 0;
-        });
+    Rig.until(() -> {
+      String first = "first" + ++round[0];
+      String last = "last" + round[0];
+      direct.call("MSET", "c:" + first, "f", "c:" + last, "l");
+      assertThat(cache.getAll(List.of(first, "no" + first, first, "hot", "hot", last)))
+          .containsExactly(entry(first, "f"), entry("hot", "h"), entry(last, "l"));
+      return Rig.nearHits(meters) > 0;
+    });
   }
 }

@@ -141,13 +141,12 @@ class LoaderIntegrationTest extends OnOneNode {
     assertThatThrownBy(first::join).cause().isSameAs(failure);
     assertThat(second.join()).isEqualTo("v");
 
-    assertThatThrownBy(
-            () ->
-                cache.get(
-                    "other",
-                    key -> {
-                      throw failure;
-                    }))
+    assertThatThrownBy(() ->
+            cache.get(
+                "other",
+                key -> {
+                  throw failure;
+                }))
         .isSameAs(failure);
     assertThat(ttl(LeaseKey.of("c:other"))).isEqualTo(-2);
   }

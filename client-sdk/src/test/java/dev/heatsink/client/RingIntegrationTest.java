@@ -41,16 +41,15 @@ class RingIntegrationTest {
     Heatsink bySeeds = rig.own(Heatsink.builder(seeds).followRing(false).connect());
     CompletableFuture<Void> drain = CompletableFuture.runAsync(seed::drain);
     long[] rounds = {0};
-    until(
-        () -> {
-          KEYS.stream()
-              .flatMap(key -> Stream.of(client.counter(key), bySeeds.counter(key)))
-              .flatMap(key -> Stream.of(key.addAsync(1), key.addAndGetAsync(1)))
-              .toList()
-              .forEach(CompletableFuture::join);
-          rounds[0]++;
-          return drain.isDone() && client.health().nodes() == 2;
-        });
+    until(() -> {
+      KEYS.stream()
+          .flatMap(key -> Stream.of(client.counter(key), bySeeds.counter(key)))
+          .flatMap(key -> Stream.of(key.addAsync(1), key.addAndGetAsync(1)))
+          .toList()
+          .forEach(CompletableFuture::join);
+      rounds[0]++;
+      return drain.isDone() && client.health().nodes() == 2;
+    });
 
     second.close();
     assertThat(KEYS).allMatch(key -> client.counter(key).get() == 4 * rounds[0]);

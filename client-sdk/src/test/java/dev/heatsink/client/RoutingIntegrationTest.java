@@ -76,13 +76,12 @@ class RoutingIntegrationTest {
     b.script = a.script;
     IntStream.range(0, 2).forEach(i -> counter.addAndGet(2));
     assertThat(a.commands).filteredOn(("INCRBY " + key + " 2")::equals).hasSize(2);
-    until(
-        () -> {
-          b.commands.clear();
-          counter.add(1);
-          counter.add(1);
-          return b.commands.isEmpty();
-        });
+    until(() -> {
+      b.commands.clear();
+      counter.add(1);
+      counter.add(1);
+      return b.commands.isEmpty();
+    });
   }
 
   @Test

@@ -47,20 +47,18 @@ class RulesIntegrationTest {
     order(node, "/api/salt?key=t:views");
     long[] added = {1};
     // A salt takes adds only once the node has looked it over, and the move soon folds it.
-    until(
-        () -> {
-          views.add(1);
-          added[0]++;
-          return metric(node, "heatsink_salted_adds_total") > 0;
-        });
+    until(() -> {
+      views.add(1);
+      added[0]++;
+      return metric(node, "heatsink_salted_adds_total") > 0;
+    });
 
     order(node, "/api/move?action=move&prefix=t:&to=big&owner=ann&rate=1000");
-    until(
-        () -> {
-          views.add(1);
-          added[0]++;
-          return new AdminPort(node.adminPort()).get("/api/rules").body().contains("\"over\":true");
-        });
+    until(() -> {
+      views.add(1);
+      added[0]++;
+      return new AdminPort(node.adminPort()).get("/api/rules").body().contains("\"over\":true");
+    });
 
     assertThat(rig.own(big.connect()).call("GET", "t:views"))
         .isEqualTo(RawClient.bulk("" + added[0]));

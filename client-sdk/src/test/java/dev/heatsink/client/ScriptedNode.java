@@ -33,14 +33,13 @@ final class ScriptedNode implements AutoCloseable {
   ScriptedNode(String id) throws IOException {
     this.id = id;
     run = id;
-    daemon(
-        () -> {
-          while (true) {
-            Socket socket = listener.accept();
-            connections.incrementAndGet();
-            daemon(() -> serve(socket));
-          }
-        });
+    daemon(() -> {
+      while (true) {
+        Socket socket = listener.accept();
+        connections.incrementAndGet();
+        daemon(() -> serve(socket));
+      }
+    });
   }
 
   /** Work that ends when its socket does. */
@@ -50,14 +49,13 @@ final class ScriptedNode implements AutoCloseable {
 
   static void daemon(SocketWork work) {
     Thread thread =
-        new Thread(
-            () -> {
-              try {
-                work.run();
-              } catch (IOException closed) {
-                return;
-              }
-            });
+        new Thread(() -> {
+          try {
+            work.run();
+          } catch (IOException closed) {
+            return;
+          }
+        });
     thread.setDaemon(true);
     thread.start();
   }

@@ -90,15 +90,14 @@ class TlsIntegrationTest {
   }
 
   private static void terminate(ServerSocket listener, int nodePort) {
-    ScriptedNode.daemon(
-        () -> {
-          while (true) {
-            Socket client = listener.accept();
-            Socket node = new Socket(LOOPBACK, nodePort);
-            ScriptedNode.daemon(() -> copy(client, node));
-            ScriptedNode.daemon(() -> copy(node, client));
-          }
-        });
+    ScriptedNode.daemon(() -> {
+      while (true) {
+        Socket client = listener.accept();
+        Socket node = new Socket(LOOPBACK, nodePort);
+        ScriptedNode.daemon(() -> copy(client, node));
+        ScriptedNode.daemon(() -> copy(node, client));
+      }
+    });
   }
 
   private static void copy(Socket from, Socket to) throws IOException {

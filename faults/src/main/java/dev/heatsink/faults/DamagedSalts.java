@@ -81,11 +81,10 @@ final class DamagedSalts {
     String total = subKey.substring(subKey.indexOf("}:") + 2, mark);
     String generation = subKey.substring(mark + 1, subKey.lastIndexOf('.'));
     return evicted.stream()
-        .anyMatch(
-            key ->
-                key.contains(total + "#" + generation + ".")
-                    || (key.endsWith(total + RECORD)
-                        && !hash(key).getOrDefault("salt", "").contains(" " + generation + " ")));
+        .anyMatch(key ->
+            key.contains(total + "#" + generation + ".")
+                || (key.endsWith(total + RECORD)
+                    && !hash(key).getOrDefault("salt", "").contains(" " + generation + " ")));
   }
 
   private Map<String, String> hash(String key) {

@@ -197,9 +197,8 @@ final class OriginFaults {
     long from = System.nanoTime();
     death.run();
     long to = System.nanoTime();
-    kept.forEach(
-        (cell, value) ->
-            resets.add(new Reset(cell, value, from, to, !replicated || !cell.kind().isTotal())));
+    kept.forEach((cell, value) ->
+        resets.add(new Reset(cell, value, from, to, !replicated || !cell.kind().isTotal())));
     if (replicated) {
       heir.run("CONFIG", "SET", "masterauth", "");
     }
@@ -235,11 +234,10 @@ final class OriginFaults {
   private Map<Cell, Long> settledTotals() {
     Map<Cell, Long> totals = new HashMap<>();
     cellsByOwner()
-        .forEach(
-            (owner, cells) ->
-                totals.putAll(
-                    Direct.values(
-                        owner, cells.stream().filter(cell -> cell.kind().isTotal()).toList())));
+        .forEach((owner, cells) ->
+            totals.putAll(
+                Direct.values(
+                    owner, cells.stream().filter(cell -> cell.kind().isTotal()).toList())));
     return totals;
   }
 

@@ -58,9 +58,8 @@ final class Round {
     Path journals = Files.createDirectories(directory.resolve("journals"));
     origin
         .cellsByOwner()
-        .forEach(
-            (owner, cells) ->
-                Direct.run(owner, cells.stream().map(cell -> Commands.write(cell, 0)).toList()));
+        .forEach((owner, cells) ->
+            Direct.run(owner, cells.stream().map(cell -> Commands.write(cell, 0)).toList()));
     stage.clients().forEach(client -> client.begin(number, journals));
     disturb(System.nanoTime() + plan.round().toNanos());
     Pace.forMillis(CALM_MILLIS);
@@ -85,10 +84,9 @@ final class Round {
     CompletableFuture<?> lanes =
         Futures.allOf(
             Stream.of(Fault.Lane.values())
-                .map(
-                    lane ->
-                        CompletableFuture.runAsync(
-                            () -> runLane(lane, end), task -> new Thread(task).start())));
+                .map(lane ->
+                    CompletableFuture.runAsync(
+                        () -> runLane(lane, end), task -> new Thread(task).start())));
     salter.run(() -> System.nanoTime() < end);
     lanes.join();
     report.count(kind, Report.SPLITS, salter.splits());
@@ -144,14 +142,12 @@ final class Round {
     List<Op> ops = new ArrayList<>();
     origin
         .cellsByOwner()
-        .forEach(
-            (owner, cells) -> {
-              long invoked = System.nanoTime();
-              Direct.values(owner, cells)
-                  .forEach(
-                      (cell, value) -> ops.add(new Op(read(cell), invoked, Result.done(value))));
-              Direct.run(owner, cells.stream().map(cell -> List.of("DEL", cell.key())).toList());
-            });
+        .forEach((owner, cells) -> {
+          long invoked = System.nanoTime();
+          Direct.values(owner, cells)
+              .forEach((cell, value) -> ops.add(new Op(read(cell), invoked, Result.done(value))));
+          Direct.run(owner, cells.stream().map(cell -> List.of("DEL", cell.key())).toList());
+        });
     return ops;
   }
 

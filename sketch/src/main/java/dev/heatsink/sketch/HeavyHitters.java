@@ -108,16 +108,15 @@ public final class HeavyHitters {
     double fade = slice.remaining();
     Map<Long, byte[]> keys = new HashMap<>();
     Map<Measure, Set<Long>> hot = new EnumMap<>(Measure.class);
-    rankings.forEach(
-        (measure, ranking) -> {
-          Set<Long> hashes = ranking.hotHashes(fade);
-          hot.put(measure, hashes);
-          for (TopKeys.Member member : ranking.members()) {
-            if (!onlyHot || hashes.contains(member.hash)) {
-              keys.put(member.hash, member.key);
-            }
-          }
-        });
+    rankings.forEach((measure, ranking) -> {
+      Set<Long> hashes = ranking.hotHashes(fade);
+      hot.put(measure, hashes);
+      for (TopKeys.Member member : ranking.members()) {
+        if (!onlyHot || hashes.contains(member.hash)) {
+          keys.put(member.hash, member.key);
+        }
+      }
+    });
 
     List<HeavyHitter> top = new ArrayList<>(keys.size());
     keys.forEach((hash, key) -> top.add(new HeavyHitter(key, rates(hash, fade), hotBy(hash, hot))));
@@ -144,12 +143,11 @@ public final class HeavyHitters {
 
   private static Set<Measure> hotBy(Long hash, Map<Measure, Set<Long>> hot) {
     Set<Measure> measures = EnumSet.noneOf(Measure.class);
-    hot.forEach(
-        (measure, hashes) -> {
-          if (hashes.contains(hash)) {
-            measures.add(measure);
-          }
-        });
+    hot.forEach((measure, hashes) -> {
+      if (hashes.contains(hash)) {
+        measures.add(measure);
+      }
+    });
     return measures;
   }
 

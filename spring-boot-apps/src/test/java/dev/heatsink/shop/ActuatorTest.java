@@ -81,15 +81,14 @@ class ActuatorTest {
 
     eventually()
         .ignoreException(HeatsinkException.class)
-        .untilAsserted(
-            () -> {
-              network.release();
-              for (int i = 0; i < 200; i++) {
-                catalogue.bestseller("hot", AnnotationsTest::notCalled);
-              }
-              network.holdRequests();
-              assertThat(catalogue.bestseller("hot", AnnotationsTest::notCalled)).isNotNull();
-            });
+        .untilAsserted(() -> {
+          network.release();
+          for (int i = 0; i < 200; i++) {
+            catalogue.bestseller("hot", AnnotationsTest::notCalled);
+          }
+          network.holdRequests();
+          assertThat(catalogue.bestseller("hot", AnnotationsTest::notCalled)).isNotNull();
+        });
   }
 
   private String actuator(String path) throws IOException {

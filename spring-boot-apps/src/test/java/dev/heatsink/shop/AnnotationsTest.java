@@ -128,13 +128,12 @@ class AnnotationsTest {
   void aSyncMethodsFailureReachesItsCallerAndIsNotCached() throws Exception {
     IOException failure = new IOException("the database is down");
 
-    assertThatThrownBy(
-            () ->
-                one.findOnce(
-                    "4",
-                    () -> {
-                      throw failure;
-                    }))
+    assertThatThrownBy(() ->
+            one.findOnce(
+                "4",
+                () -> {
+                  throw failure;
+                }))
         .isSameAs(failure);
     assertThatThrownBy(() -> one.findOnceLater("4", () -> failedFuture(failure)).join())
         .hasRootCause(failure);

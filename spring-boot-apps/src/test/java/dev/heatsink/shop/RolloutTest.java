@@ -159,17 +159,16 @@ class RolloutTest {
       List<Object> keys) {
     for (Object key : keys) {
       Stream.of(PRODUCT, null)
-          .forEach(
-              value -> {
-                products(after).evict(key);
-                products(before).putIfAbsent(key, value);
-                assertHolds(products(after), key, value);
+          .forEach(value -> {
+            products(after).evict(key);
+            products(before).putIfAbsent(key, value);
+            assertHolds(products(after), key, value);
 
-                products(after).evict(key);
-                assertThat(products(before).get(key)).isNull();
-                products(after).put(key, value);
-                assertHolds(products(before), key, value);
-              });
+            products(after).evict(key);
+            assertThat(products(before).get(key)).isNull();
+            products(after).put(key, value);
+            assertHolds(products(before), key, value);
+          });
     }
   }
 

@@ -69,11 +69,10 @@ public final class RawClient implements AutoCloseable {
   }
 
   public void sendRaw(String bytes) {
-    unchecked(
-        () -> {
-          socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
-          return socket;
-        });
+    unchecked(() -> {
+      socket.getOutputStream().write(bytes.getBytes(ISO_8859_1));
+      return socket;
+    });
   }
 
   /** Returns the next frame, be it a reply or a push. */
@@ -83,17 +82,16 @@ public final class RawClient implements AutoCloseable {
 
   /** Waits for more input, and returns whether the server hung up instead. */
   public boolean isClosedByServer() {
-    return unchecked(
-        () -> {
-          try {
-            in.mark(1);
-            boolean closed = in.read() < 0;
-            in.reset();
-            return closed;
-          } catch (SocketException reset) {
-            return true;
-          }
-        });
+    return unchecked(() -> {
+      try {
+        in.mark(1);
+        boolean closed = in.read() < 0;
+        in.reset();
+        return closed;
+      } catch (SocketException reset) {
+        return true;
+      }
+    });
   }
 
   public Socket socket() {
@@ -102,11 +100,10 @@ public final class RawClient implements AutoCloseable {
 
   @Override
   public void close() {
-    unchecked(
-        () -> {
-          socket.close();
-          return socket;
-        });
+    unchecked(() -> {
+      socket.close();
+      return socket;
+    });
   }
 
   private StringBuilder readFrame(StringBuilder frame) throws IOException {

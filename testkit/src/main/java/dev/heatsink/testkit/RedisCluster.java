@@ -148,11 +148,10 @@ public final class RedisCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    members.forEach(
-        (server, member) -> {
-          member.admin().close();
-          server.close();
-        });
+    members.forEach((server, member) -> {
+      member.admin().close();
+      server.close();
+    });
   }
 
   private void addMember() {
@@ -197,10 +196,9 @@ public final class RedisCluster implements AutoCloseable {
         () -> {
           List<Line> claims = running().map(this::myself).toList();
           return running()
-              .allMatch(
-                  member ->
-                      lines(member).map(Line::of).toList().containsAll(claims)
-                          && run(member, "CLUSTER", "INFO").contains("cluster_state:ok"));
+              .allMatch(member ->
+                  lines(member).map(Line::of).toList().containsAll(claims)
+                      && run(member, "CLUSTER", "INFO").contains("cluster_state:ok"));
         });
   }
 

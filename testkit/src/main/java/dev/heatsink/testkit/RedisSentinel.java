@@ -152,11 +152,10 @@ public final class RedisSentinel implements AutoCloseable {
         "the sentinels to know each other and the replica",
         () ->
             running()
-                .allMatch(
-                    sentinel ->
-                        run(sentinel, "INFO", "sentinel").contains("slaves=1,sentinels=" + count)
-                            && run(sentinel, "SENTINEL", "REPLICAS", NAME)
-                                .contains("master-link-status\r\n" + RawClient.bulk("ok"))));
+                .allMatch(sentinel ->
+                    run(sentinel, "INFO", "sentinel").contains("slaves=1,sentinels=" + count)
+                        && run(sentinel, "SENTINEL", "REPLICAS", NAME)
+                            .contains("master-link-status\r\n" + RawClient.bulk("ok"))));
     tune("publish-period", 2000);
   }
 

@@ -143,11 +143,10 @@ public final class RedisServer implements AutoCloseable {
     Waits.eventually()
         .alias("an answer from Redis, whose log is in " + directory)
         .ignoreException(UncheckedIOException.class)
-        .until(
-            () -> {
-              try (RawClient client = connect()) {
-                return !client.call("PING").startsWith("-LOADING");
-              }
-            });
+        .until(() -> {
+          try (RawClient client = connect()) {
+            return !client.call("PING").startsWith("-LOADING");
+          }
+        });
   }
 }

@@ -76,14 +76,13 @@ final class Crowd implements AutoCloseable {
     Lab.eventually("the replies to " + members.size() + " clients")
         .atMost(Duration.ofMinutes(2))
         .pollInterval(LOOK_AGAIN)
-        .until(
-            () -> {
-              sendSome();
-              for (int i = 0; i < members.size(); i++) {
-                Verdict.require(receive(members.get(i), received.get(i)), "a client was closed");
-              }
-              return received.stream().noneMatch(ByteBuffer::hasRemaining);
-            });
+        .until(() -> {
+          sendSome();
+          for (int i = 0; i < members.size(); i++) {
+            Verdict.require(receive(members.get(i), received.get(i)), "a client was closed");
+          }
+          return received.stream().noneMatch(ByteBuffer::hasRemaining);
+        });
     received.forEach(bytes -> Verdict.expect(ISO_8859_1.decode(bytes.flip()).toString(), replies));
   }
 

@@ -104,13 +104,11 @@ final class Lab implements AutoCloseable {
 
   static void inParallel(int threads, IntConsumer task) {
     IntStream.range(0, threads)
-        .mapToObj(
-            index ->
-                inBackground(
-                    () -> {
-                      task.accept(index);
-                      return index;
-                    }))
+        .mapToObj(index ->
+            inBackground(() -> {
+              task.accept(index);
+              return index;
+            }))
         .toList()
         .forEach(CompletableFuture::join);
   }

@@ -77,13 +77,12 @@ final class RequestTrials {
     String requests = (frame("INCR", "n") + frame("GET", "absent")).repeat(batch);
     RawClient client = lab.connect();
     CompletableFuture<?> writer =
-        Lab.inBackground(
-            () -> {
-              for (int i = 0; i < batches; i++) {
-                client.sendRaw(requests);
-              }
-              return client;
-            });
+        Lab.inBackground(() -> {
+          for (int i = 0; i < batches; i++) {
+            client.sendRaw(requests);
+          }
+          return client;
+        });
     for (int count = 1; count <= batch * batches; count++) {
       expect(client.read(), ":" + count + "\r\n");
       expect(client.read(), "$-1\r\n");

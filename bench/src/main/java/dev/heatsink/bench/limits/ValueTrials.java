@@ -43,12 +43,11 @@ final class ValueTrials {
     long before = lab.evictions();
     lab.gather(clients).offer(frame("MULTI") + frame("GET", "large") + frame("EXEC"));
     Lab.eventually("the origin to send the replies")
-        .until(
-            () ->
-                lab.onOrigin("INFO", "commandstats").contains("cmdstat_exec:calls=" + clients)
-                    && lab.onOrigin("CLIENT", "LIST")
-                        .lines()
-                        .noneMatch(line -> line.matches(".* omem=[1-9].*")));
+        .until(() ->
+            lab.onOrigin("INFO", "commandstats").contains("cmdstat_exec:calls=" + clients)
+                && lab.onOrigin("CLIENT", "LIST")
+                    .lines()
+                    .noneMatch(line -> line.matches(".* omem=[1-9].*")));
     return "wrote and read %d MB, refused twice that, and outlived %d readers at once (%d closed)"
         .formatted(size / 1_000_000, clients, lab.evictions() - before);
   }

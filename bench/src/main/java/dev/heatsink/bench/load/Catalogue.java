@@ -26,11 +26,10 @@ public final class Catalogue {
     keys = new Keys("item", count, 0, VALUE_BYTES);
     reads =
         IntStream.range(0, count)
-            .mapToObj(
-                key ->
-                    new Read(
-                        Exchange.get(keys.name(key), keys.value(key)),
-                        HashSlot.of(keys.name(key).getBytes(ISO_8859_1))))
+            .mapToObj(key ->
+                new Read(
+                    Exchange.get(keys.name(key), keys.value(key)),
+                    HashSlot.of(keys.name(key).getBytes(ISO_8859_1))))
             .toList();
   }
 

@@ -166,13 +166,12 @@ final class Connection {
     await("a reply to " + commands)
         .pollInSameThread()
         .pollInterval(Duration.ofMillis(1))
-        .until(
-            () -> {
-              replies.append(new String(scratch, 0, read(scratch), ISO_8859_1));
-              if (!replies.isEmpty() && replies.charAt(0) != first) {
-                throw new IllegalStateException("the server refused " + commands.get(0));
-              }
-              return replies.toString().endsWith(end);
-            });
+        .until(() -> {
+          replies.append(new String(scratch, 0, read(scratch), ISO_8859_1));
+          if (!replies.isEmpty() && replies.charAt(0) != first) {
+            throw new IllegalStateException("the server refused " + commands.get(0));
+          }
+          return replies.toString().endsWith(end);
+        });
   }
 }

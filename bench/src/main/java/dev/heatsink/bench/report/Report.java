@@ -96,16 +96,14 @@ public final class Report {
   /** Returns the tables. One with several ratios follows the text that {@code chart} gives. */
   String markdown(BiFunction<String, List<Chart.Bar>, String> chart) {
     StringBuilder text = new StringBuilder();
-    tables.forEach(
-        (title, lines) -> {
-          List<String> columns = List.copyOf(lines.get(0).cells.keySet());
-          List<Chart.Bar> bars =
-              lines.stream().flatMap(line -> Stream.ofNullable(line.bar)).toList();
-          text.append("\n### ").append(title).append("\n\n");
-          text.append(bars.size() > 1 ? chart.apply(title, bars) : "");
-          text.append(row(columns)).append(row(Collections.nCopies(columns.size(), "---")));
-          lines.forEach(line -> text.append(row(line.cells.values())));
-        });
+    tables.forEach((title, lines) -> {
+      List<String> columns = List.copyOf(lines.get(0).cells.keySet());
+      List<Chart.Bar> bars = lines.stream().flatMap(line -> Stream.ofNullable(line.bar)).toList();
+      text.append("\n### ").append(title).append("\n\n");
+      text.append(bars.size() > 1 ? chart.apply(title, bars) : "");
+      text.append(row(columns)).append(row(Collections.nCopies(columns.size(), "---")));
+      lines.forEach(line -> text.append(row(line.cells.values())));
+    });
     return text.toString();
   }
 

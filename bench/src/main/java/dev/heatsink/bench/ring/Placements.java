@@ -54,11 +54,9 @@ final class Placements {
         ring.put(HASHER.hashCharsToLong(member.id() + "#" + index), member.id());
       }
     }
-    return bySlot(
-        slot ->
-            Objects.requireNonNullElse(
-                    ring.ceilingEntry(HASHER.hashIntToLong(slot)), ring.firstEntry())
-                .getValue());
+    return bySlot(slot ->
+        Objects.requireNonNullElse(ring.ceilingEntry(HASHER.hashIntToLong(slot)), ring.firstEntry())
+            .getValue());
   }
 
   static List<String> byHashModN(List<Member> members) {

@@ -103,14 +103,13 @@ final class Stampede {
         };
     Phaser start = new Phaser(CALLERS);
     IntStream.range(0, CALLERS)
-        .mapToObj(
-            caller ->
-                CompletableFuture.runAsync(
-                    () -> {
-                      start.arriveAndAwaitAdvance();
-                      expected.check(instances.get(caller % INSTANCES).get(key, loader));
-                    },
-                    threads))
+        .mapToObj(caller ->
+            CompletableFuture.runAsync(
+                () -> {
+                  start.arriveAndAwaitAdvance();
+                  expected.check(instances.get(caller % INSTANCES).get(key, loader));
+                },
+                threads))
         .toList()
         .forEach(CompletableFuture::join);
     return calls.get();

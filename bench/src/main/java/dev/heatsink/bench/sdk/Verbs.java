@@ -113,12 +113,11 @@ final class Verbs {
         id -> redis.get(PREFIX + id).thenCompose(nil -> loadOnce(id, empty.value(id), digest)));
     load.beside(
         "GET, SET",
-        Client.awaiting(
-            id ->
-                redis
-                    .get(PREFIX + id)
-                    .thenCompose(nil -> redis.set(PREFIX + id, empty.value(id), expiring()))
-                    .thenApply(ok -> empty.value(id))),
+        Client.awaiting(id ->
+            redis
+                .get(PREFIX + id)
+                .thenCompose(nil -> redis.set(PREFIX + id, empty.value(id), expiring()))
+                .thenApply(ok -> empty.value(id))),
         false);
   }
 
@@ -155,13 +154,12 @@ final class Verbs {
   private CompletionStage<Void> unlinkFrom(ScanCursor cursor) {
     return redis
         .scan(cursor, ScanArgs.Builder.matches(PREFIX + "*").limit(1000))
-        .thenCompose(
-            page ->
-                (page.getKeys().isEmpty()
-                        ? completedFuture(0L)
-                        : redis.unlink(page.getKeys().toArray(String[]::new)))
-                    .thenCompose(
-                        count -> page.isFinished() ? completedFuture(null) : unlinkFrom(page)));
+        .thenCompose(page ->
+            (page.getKeys().isEmpty()
+                    ? completedFuture(0L)
+                    : redis.unlink(page.getKeys().toArray(String[]::new)))
+                .thenCompose(
+                    count -> page.isFinished() ? completedFuture(null) : unlinkFrom(page)));
   }
 
   private void counter() {
@@ -240,11 +238,10 @@ final class Verbs {
             id ->
                 redis
                     .zrevrangeWithScores(PREFIX + id, 0, size - 1)
-                    .thenApply(
-                        top ->
-                            top.stream()
-                                .map(one -> new Entry(one.getValue(), (long) one.getScore()))
-                                .toList()));
+                    .thenApply(top ->
+                        top.stream()
+                            .map(one -> new Entry(one.getValue(), (long) one.getScore()))
+                            .toList()));
   }
 
   private void rateLimiter() {
@@ -254,11 +251,8 @@ final class Verbs {
         id ->
             redis
                 .incr(PREFIX + id)
-                .thenCompose(
-                    count ->
-                        count == 1
-                            ? redis.pexpire(PREFIX + id, TTL)
-                            : completedFuture(count <= limit));
+                .thenCompose(count ->
+                    count == 1 ? redis.pexpire(PREFIX + id, TTL) : completedFuture(count <= limit));
     String counted = "r('GET', k) == '%d' and r('PTTL', k) > 0";
     Scene open = Scene.writing("r('SET', k, 1, 'EX', 600)", counted.formatted(2));
     verb("`tryAcquire`, window open", open, id -> true)

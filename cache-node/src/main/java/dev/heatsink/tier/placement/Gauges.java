@@ -105,9 +105,8 @@ final class Gauges {
     double busiest = recent.values().stream().mapToDouble(LoadReport::load).max().orElse(0);
     double credence = Math.max(0, Math.min(1, (busiest - QUIET_LOAD) / (BUSY_LOAD - QUIET_LOAD)));
     gauges.keySet().retainAll(recent.keySet());
-    recent.forEach(
-        (id, report) ->
-            gauges.computeIfAbsent(id, unused -> new Gauge()).add(report, busy / work, credence));
+    recent.forEach((id, report) ->
+        gauges.computeIfAbsent(id, unused -> new Gauge()).add(report, busy / work, credence));
   }
 
   Gauge of(String member) {

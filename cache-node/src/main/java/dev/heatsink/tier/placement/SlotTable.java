@@ -42,13 +42,10 @@ public final class SlotTable {
     this.tilts = tilts;
     this.owners = owners;
     this.placedByLoad = placedByLoad;
-    helpers.forEach(
-        (slot, others) ->
-            spread.put(
-                slot,
-                Stream.concat(Stream.of(owners[slot]), others.stream())
-                    .map(members::get)
-                    .toList()));
+    helpers.forEach((slot, others) ->
+        spread.put(
+            slot,
+            Stream.concat(Stream.of(owners[slot]), others.stream()).map(members::get).toList()));
     counts = new int[members.size()];
     for (int owner : owners) {
       counts[owner]++;

@@ -46,11 +46,10 @@ final class TableFormat {
     out.number(table.spread().size());
     table
         .spread()
-        .forEach(
-            (slot, servers) -> {
-              out.number(slot).number(servers.size() - 1);
-              servers.stream().skip(1).forEach(helper -> out.number(table.indexOf(helper)));
-            });
+        .forEach((slot, servers) -> {
+          out.number(slot).number(servers.size() - 1);
+          servers.stream().skip(1).forEach(helper -> out.number(table.indexOf(helper)));
+        });
     return out.toBytes();
   }
 

@@ -48,10 +48,9 @@ final class FieldExpiry {
   static boolean showsAny(Reply reply, BitSet fields) {
     List<Reply> values = reply.type() == '*' ? reply.elements() : List.of(reply);
     return fields.stream()
-        .anyMatch(
-            field ->
-                field >= values.size()
-                    || !(values.get(field).isNil() || values.get(field).integer() == 0));
+        .anyMatch(field ->
+            field >= values.size()
+                || !(values.get(field).isNil() || values.get(field).integer() == 0));
   }
 
   private void listed(Copy copy, Reply fields) {

@@ -34,11 +34,10 @@ public final class Comeback {
     CompletableFuture<T> next(Executor when) {
       boolean last = System.nanoTime() - deadline >= 0;
       return Futures.on(when, work)
-          .exceptionallyCompose(
-              failure ->
-                  last || !harmless.test(failure)
-                      ? failedFuture(failure)
-                      : next(delayedExecutor(RETRY_MILLIS, MILLISECONDS, loop)));
+          .exceptionallyCompose(failure ->
+              last || !harmless.test(failure)
+                  ? failedFuture(failure)
+                  : next(delayedExecutor(RETRY_MILLIS, MILLISECONDS, loop)));
     }
   }
 }

@@ -149,12 +149,11 @@ public final class Dialer implements AutoCloseable {
     outages.remove(address);
     Link link = new Link(loop, channel, timeout);
     link.countIn(loop.counters().server(address));
-    link.onClose(
-        () -> {
-          if (!((RedisChannelHandler<?, ?>) connection).isClosed()) {
-            connection.closeAsync();
-          }
-        });
+    link.onClose(() -> {
+      if (!((RedisChannelHandler<?, ?>) connection).isClosed()) {
+        connection.closeAsync();
+      }
+    });
     return link;
   }
 

@@ -47,22 +47,20 @@ public record Guard(String key, String field, String expected, List<String> othe
       Function<byte[], CompletableFuture<Reply>> origin, List<List<String>> commands) {
     return origin
         .apply(frame("EVALSHA", DIGEST, commands))
-        .thenCompose(
-            reply ->
-                reply.isError("NOSCRIPT")
-                    ? origin.apply(frame("EVAL", SCRIPT, commands))
-                    : completedFuture(reply));
+        .thenCompose(reply ->
+            reply.isError("NOSCRIPT")
+                ? origin.apply(frame("EVAL", SCRIPT, commands))
+                : completedFuture(reply));
   }
 
   /** As {@link #run}, and also when the origin is out of memory. It is for a few small writes. */
   public CompletableFuture<Reply> runEvenIfFull(
       Function<byte[], CompletableFuture<Reply>> origin, List<List<String>> commands) {
     return run(origin, commands)
-        .thenCompose(
-            reply ->
-                reply.isError() && reply.text().contains("OOM ")
-                    ? origin.apply(frame("EVAL", "#!lua flags=allow-oom\n" + SCRIPT, commands))
-                    : completedFuture(reply));
+        .thenCompose(reply ->
+            reply.isError() && reply.text().contains("OOM ")
+                ? origin.apply(frame("EVAL", "#!lua flags=allow-oom\n" + SCRIPT, commands))
+                : completedFuture(reply));
   }
 
   private byte[] frame(String name, String script, List<List<String>> commands) {

@@ -16,11 +16,10 @@ class RespTest {
     LongStream.iterate(1, power -> 10 * power)
         .limit(19)
         .flatMap(n -> LongStream.of(n - 1, n, n + 1, -n, Long.MAX_VALUE / n, Long.MIN_VALUE / n))
-        .forEach(
-            number -> {
-              Resp.writeNumber(out, ':', number);
-              expected.append(':').append(number).append("\r\n");
-            });
+        .forEach(number -> {
+          Resp.writeNumber(out, ':', number);
+          expected.append(':').append(number).append("\r\n");
+        });
     assertThat(out.toString(US_ASCII)).isEqualTo(expected.toString());
   }
 }

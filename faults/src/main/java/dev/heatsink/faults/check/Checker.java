@@ -36,16 +36,15 @@ public final class Checker {
     history.ops().stream()
         .filter(op -> op.isDone() || op.mayHaveWritten())
         .collect(groupingBy(Op::cell, LinkedHashMap::new, toList()))
-        .forEach(
-            (cell, ops) -> {
-              Eras eras = new Eras(cell, resets.getOrDefault(cell, List.of()), leeway);
-              switch (cell.kind()) {
-                case REGISTER -> new Register(Rule.ORDER, eras, leeway, verdict).judge(ops, order);
-                case STALE -> new Register(Rule.STALENESS, eras, leeway, verdict).judge(ops);
-                case COUNTER -> new Counter(eras, order, verdict).judge(ops);
-                case SUM, HASH, BOARD -> new Total(eras, leeway, verdict).judge(ops);
-              }
-            });
+        .forEach((cell, ops) -> {
+          Eras eras = new Eras(cell, resets.getOrDefault(cell, List.of()), leeway);
+          switch (cell.kind()) {
+            case REGISTER -> new Register(Rule.ORDER, eras, leeway, verdict).judge(ops, order);
+            case STALE -> new Register(Rule.STALENESS, eras, leeway, verdict).judge(ops);
+            case COUNTER -> new Counter(eras, order, verdict).judge(ops);
+            case SUM, HASH, BOARD -> new Total(eras, leeway, verdict).judge(ops);
+          }
+        });
     order.judge(verdict);
     return verdict;
   }

@@ -76,13 +76,11 @@ public final class ClientMain {
                   new PlainWorker(number + 4, keys, seed, nodes),
                   new DirectWorker(number + 5, keys, seed, ports(arguments[4])))
               .stream()
-              .map(
-                  worker ->
-                      threads.submit(
-                          () -> {
-                            worker.run(Path.of(words[1]), going::get, PATIENCE);
-                            return true;
-                          }))
+              .map(worker ->
+                  threads.submit(() -> {
+                    worker.run(Path.of(words[1]), going::get, PATIENCE);
+                    return true;
+                  }))
               .toList();
       if (orders.readLine() == null) {
         return;

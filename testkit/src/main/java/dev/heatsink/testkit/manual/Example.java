@@ -24,11 +24,10 @@ public record Example(String place, Language language, String text) {
       return Arrays.stream(values())
           .filter(language -> language.name().toLowerCase(Locale.ROOT).equals(name))
           .findFirst()
-          .orElseThrow(
-              () ->
-                  new IllegalStateException(
-                      "%s: no test covers a block of kind '%s'; mark sample output as text"
-                          .formatted(place, name)));
+          .orElseThrow(() ->
+              new IllegalStateException(
+                  "%s: no test covers a block of kind '%s'; mark sample output as text"
+                      .formatted(place, name)));
     }
   }
 
