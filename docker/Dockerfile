@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f docker/Dockerfile -t heatsink .
-FROM maven:3.9-eclipse-temurin-17 AS build
+FROM maven:3.10-eclipse-temurin-25 AS build
 WORKDIR /source
 COPY . .
 RUN --mount=type=cache,target=/root/.m2 mvn -B -ntp -Dmaven.test.skip -pl cli -am package

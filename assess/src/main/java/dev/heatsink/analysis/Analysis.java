@@ -142,9 +142,9 @@ public final class Analysis {
     }
     List<String> named = new ArrayList<>();
     if (!spec.isScript()) { // the lines that follow show what a script really uses
-      spec.forEachKey(command, (same, argument) -> named.add(request.words().get(argument)));
+      spec.forEachKey(command, (_, argument) -> named.add(request.words().get(argument)));
     }
-    return named;
+    return List.copyOf(named);
   }
 
   private void count(String key, boolean written, boolean spared) {

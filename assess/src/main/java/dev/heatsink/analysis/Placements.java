@@ -89,7 +89,7 @@ final class Placements {
 
   private double[] loadsUnder(SlotTable table) {
     double[] loads = new double[members.size()];
-    share(table, (node, slot, part) -> loads[node] += part);
+    share(table, (node, _, part) -> loads[node] += part);
     return loads;
   }
 

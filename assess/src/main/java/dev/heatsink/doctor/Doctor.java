@@ -71,7 +71,7 @@ public final class Doctor {
       asClient.add(client.isEmpty() ? server : logIn(visit, primary, client, "--client-user"));
     }
     // A cluster that keeps its map from this user can still show which rule is missing.
-    if (problem != null && (asNode.isEmpty() || !asNode.get(0).handshake.isCluster())) {
+    if (problem != null && (asNode.isEmpty() || !asNode.getFirst().handshake.isCluster())) {
       throw new Unreachable(problem.description());
     }
   }
@@ -119,7 +119,7 @@ public final class Doctor {
 
   private Diagnosis diagnose() {
     List<Finding> findings = Arrays.stream(Feature.values()).map(this::examine).toList();
-    ServerSettings settings = ServerSettings.read(List.of(asNode.get(0), asClient.get(0)));
+    ServerSettings settings = ServerSettings.read(List.of(asNode.getFirst(), asClient.getFirst()));
     List<String> notes = new ArrayList<>(settings.notes());
     if (question.client.isEmpty()) {
       notes.add("Clients' features were probed as the user in --origin; see --client-user.");
@@ -184,7 +184,7 @@ public final class Doctor {
 
   private boolean applies(Feature feature) {
     return switch (feature) {
-      case CLUSTER -> asNode.get(0).handshake.isCluster();
+      case CLUSTER -> asNode.getFirst().handshake.isCluster();
       case SENTINEL -> question.uri.sentinelName() != null;
       default -> true;
     };
@@ -198,7 +198,7 @@ public final class Doctor {
   private List<String> commandsOf(Need need) {
     List<String> commands = new ArrayList<>(need.commands());
     if (commands.contains("hpttl")
-        && asClient.get(0).probe("hpttl", null).verdict() == Verdict.UNKNOWN_COMMAND) {
+        && asClient.getFirst().probe("hpttl", null).verdict() == Verdict.UNKNOWN_COMMAND) {
       commands.removeAll(List.of("hpttl", "hkeys"));
     }
     return commands;

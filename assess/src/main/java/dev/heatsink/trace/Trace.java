@@ -86,15 +86,13 @@ public final class Trace {
   }
 
   private static String reasonOf(IOException failure) {
-    if (failure instanceof NoSuchFileException) {
-      return "no such file";
-    } else if (failure instanceof AccessDeniedException) {
-      return "no permission to read it";
-    } else if (failure instanceof EOFException) {
-      return "the gzip data ends too early; 'gzip -dc' gives the part that is there";
-    } else if (failure instanceof ZipException) {
-      return "the gzip data is damaged (" + failure.getMessage() + ")";
-    }
-    return String.valueOf(failure.getMessage());
+    return switch (failure) {
+      case NoSuchFileException _ -> "no such file";
+      case AccessDeniedException _ -> "no permission to read it";
+      case EOFException _ ->
+          "the gzip data ends too early; 'gzip -dc' gives the part that is there";
+      case ZipException _ -> "the gzip data is damaged (" + failure.getMessage() + ")";
+      default -> String.valueOf(failure.getMessage());
+    };
   }
 }

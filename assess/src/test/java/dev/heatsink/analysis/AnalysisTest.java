@@ -53,7 +53,7 @@ class AnalysisTest {
   void aBurstShowsThoughItsTotalIsSmall() {
     Findings found = csv(60_000, i -> "get," + (i / 1000 == 30 && i % 4 == 0 ? "viral" : i % 5000));
     assertThat(found.bursts()).extracting(Burst::name).containsExactly("viral");
-    assertThat(found.bursts().get(0).atSecond()).isBetween(3.0, 4.1);
+    assertThat(found.bursts().getFirst().atSecond()).isBetween(3.0, 4.1);
   }
 
   @Test
@@ -87,7 +87,7 @@ class AnalysisTest {
       strings = {"MULTI;GET a;INCR b;EXEC", "EVAL x 1 a;lua GET a", "SET a 1 NX", "GET a;DEL a"})
   void someHeatCannotBeHelped(String commands) {
     Findings found = monitor(1000, 10, commands.split(";"));
-    assertThat(found.keys().get(0).name()).isEqualTo("a");
+    assertThat(found.keys().getFirst().name()).isEqualTo("a");
     assertThat(found.relief().share()).isBetween(-0.1, 0.0);
   }
 
@@ -109,7 +109,7 @@ class AnalysisTest {
   @Test
   void anUnknownOpIsNamed() {
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> csv(1, row -> "fetch,a"))
+        .isThrownBy(() -> csv(1, _ -> "fetch,a"))
         .withMessageContaining("line 2: the op 'fetch'");
   }
 
@@ -143,6 +143,6 @@ class AnalysisTest {
         "trace",
         new ByteArrayInputStream(text.getBytes(ISO_8859_1)),
         new Analysis.Options(4, 10, 1, 0, Duration.ofNanos(500_000)),
-        requests -> {});
+        _ -> {});
   }
 }

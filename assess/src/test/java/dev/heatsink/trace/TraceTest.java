@@ -107,7 +107,7 @@ class TraceTest {
     assertRefused(stream(GET + broken + "\n" + broken), "line 2: its quotes do not pair up");
     Path file = Files.writeString(directory.resolve("cut"), GET + broken);
     assertThatExceptionOfType(TraceException.class)
-        .isThrownBy(() -> Trace.read(file, request -> {}))
+        .isThrownBy(() -> Trace.read(file, _ -> {}))
         .withMessageContaining("cut off");
   }
 

@@ -24,7 +24,8 @@ record CopyMemory(String name, Work work) implements Row {
   public void measure(Testbed testbed, Report report) {
     try (Drive drive = Drive.of(work, testbed.instance(Server.SMALL_HEAP))) {
       testbed.warmUp(drive.server(), () -> mebibytesAfter(drive));
-      List<Double> sizes = testbed.interleave(List.of(drive), CopyMemory::mebibytesAfter).get(0);
+      List<Double> sizes =
+          testbed.interleave(List.of(drive), CopyMemory::mebibytesAfter).getFirst();
       report
           .line(StartUp.TABLE)
           .put("Row", name)

@@ -94,7 +94,7 @@ record FlashCrowd(String name) implements Row {
       AtomicReference<Instant> start = new AtomicReference<>();
       List<Instant> reads =
           owner(key).timesOfReads(key, () -> run(key, true, () -> start.set(Instant.now())));
-      Duration untilLast = Duration.between(start.get(), reads.get(reads.size() - 1));
+      Duration untilLast = Duration.between(start.get(), reads.getLast());
       return new Relief(untilLast.toNanos() / 1e6, reads.size());
     }
 

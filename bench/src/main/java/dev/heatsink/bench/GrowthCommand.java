@@ -120,7 +120,7 @@ final class GrowthCommand implements Runnable {
   private static double analyze(byte[] trace, int size) {
     long start = System.nanoTime();
     long found =
-        Analysis.of("trace", new ByteArrayInputStream(trace), DEFAULTS, read -> {}).requests();
+        Analysis.of("trace", new ByteArrayInputStream(trace), DEFAULTS, _ -> {}).requests();
     if (found != size) {
       throw new IllegalStateException("analyze found " + found + " of " + size + " requests");
     }

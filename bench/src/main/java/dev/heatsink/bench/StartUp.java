@@ -19,7 +19,7 @@ record StartUp(String name) implements Row {
 
   @Override
   public void measure(Testbed testbed, Report report) {
-    List<Duration> times = testbed.interleave(List.of(testbed), Testbed::timeStart).get(0);
+    List<Duration> times = testbed.interleave(List.of(testbed), Testbed::timeStart).getFirst();
     report
         .line(TABLE)
         .put("Row", name)

@@ -67,7 +67,7 @@ record Throughput(
     List<Instance> all = new ArrayList<>();
     servers().forEach(server -> all.addAll(testbed.instances(server)));
     List<List<Round>> rounds = testbed.measure(work, all);
-    List<Round> ours = rounds.get(0);
+    List<Round> ours = rounds.getFirst();
     Samples originShare = Samples.of(ours, Round::originPercent);
     for (Peer peer : peers) {
       Instance fastest =

@@ -49,7 +49,7 @@ final class TierRelief {
       for (double skew : new double[] {TierCommand.SKEW, 0}) {
         Popularity reads = Catalogue.withHotKey(HOT_PART, keys.zipf(skew, hotSets));
         Run without = relief.run(primaries, reads, LEAD_IN);
-        try (Nodes nodes = new Nodes(primaries.get(0), NODES)) {
+        try (Nodes nodes = new Nodes(primaries.getFirst(), NODES)) {
           Run with = relief.run(nodes.clusterPorts(), reads, TierCommand.WARM_UP);
           describe(skew == 0 ? "Uniform" : "Zipf " + skew, without, with, report);
         }

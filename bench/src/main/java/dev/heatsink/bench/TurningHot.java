@@ -54,7 +54,7 @@ record TurningHot(String name, Work work, Shape readers, Target reads, Target mi
       AtomicInteger keys = new AtomicInteger();
       Function<Drive, Reaction> turn = its -> react(its, name + ":" + keys.incrementAndGet());
       testbed.warmUp(drive.server(), () -> react(drive, name + ":" + keys.incrementAndGet()));
-      reactions = testbed.interleave(List.of(drive), turn).get(0);
+      reactions = testbed.interleave(List.of(drive), turn).getFirst();
     }
     line(report, "its reads at the origin")
         .judge(reads, Samples.of(reactions, Reaction::originReads), 0, "");
@@ -68,7 +68,7 @@ record TurningHot(String name, Work work, Shape readers, Target reads, Target mi
 
   private Reaction react(Drive drive, String key) {
     Node node = Objects.requireNonNull(drive.server().node());
-    Origin origin = drive.server().origins().get(0);
+    Origin origin = drive.server().origins().getFirst();
     LoadGenerator background = drive.generator();
     String value = Exchange.value(key, 0, VALUE_BYTES);
     origin.fill(List.of(Exchange.set(key, value)));

@@ -30,13 +30,13 @@ final class AdminConnections {
     if (timers.size() >= most) {
       close(timers.keySet().iterator().next());
     }
-    connection.closeHandler(closed -> forget(connection));
+    connection.closeHandler(_ -> forget(connection));
     onRequest(connection);
   }
 
   void onRequest(HttpConnection connection) {
     forget(connection);
-    timers.put(connection, vertx.setTimer(patience.toMillis(), timer -> close(connection)));
+    timers.put(connection, vertx.setTimer(patience.toMillis(), _ -> close(connection)));
   }
 
   /** Does not wait for a caller to read what it was sent. */

@@ -40,7 +40,7 @@ public final class AdminServer {
                 .setHttp2ClearTextEnabled(false)
                 .setMaxInitialLineLength(MOST_BYTES)
                 .setMaxHeaderSize(MOST_BYTES))
-        .exceptionHandler(malformed -> {}) // Vert.x would log the line, and a token in it
+        .exceptionHandler(_ -> {}) // Vert.x would log the line, and a token in it
         .connectionHandler(connections::onOpened)
         .requestHandler(this::admit)
         .listen(port, host)
@@ -61,7 +61,7 @@ public final class AdminServer {
     Requester requester = new Requester(request.remoteAddress().hostAddress(), request.headers());
     if (requester.headers().contains("Transfer-Encoding")
         || !requester.header("Content-Length").matches("\\d{0,3}")) {
-      request.response().endHandler(sent -> request.connection().close());
+      request.response().endHandler(_ -> request.connection().close());
       exchange.text(413, "This port reads no body; parameters go in the URL");
     } else {
       route(exchange, requester);

@@ -52,7 +52,7 @@ record Exchange(HttpServerRequest request) {
   /** As {@link #report}, for work that may be repeated: it allows for a {@link Comeback}. */
   <T> void reportPatiently(String failed, Supplier<CompletableFuture<T>> work) {
     Context context = Vertx.currentContext();
-    Executor loop = task -> context.runOnContext(nothing -> task.run());
+    Executor loop = task -> context.runOnContext(_ -> task.run());
     report(failed, Comeback.allow(loop, work, LinkException::isUnsent));
   }
 

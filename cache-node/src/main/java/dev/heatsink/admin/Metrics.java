@@ -31,7 +31,7 @@ final class Metrics {
     gauge("salts", "Keys that are salted", status -> status.salts().size());
     gauge("unsettled.adds", "Salted adds not yet settled", s -> (double) s.salts().unsettledAdds());
     counter("refusals", "Requests refused by a tenant's limit", c -> c.refusals);
-    gauge("relief.ratio", "The part of the requests kept off the origin", status -> relief());
+    gauge("relief.ratio", "The part of the requests kept off the origin", _ -> relief());
     counter("resends", "Requests sent after all, without having run", c -> c.resends);
     counter("links.lost", "Links to the origin that broke or went silent", c -> c.linksLost);
     gauge("connections", "Open client connections", sum(c -> c.connections));
@@ -84,6 +84,6 @@ final class Metrics {
   }
 
   private ToDoubleFunction<NodeStatus> sum(ToLongFunction<Counters> field) {
-    return status -> (double) recorder.count(field);
+    return _ -> (double) recorder.count(field);
   }
 }

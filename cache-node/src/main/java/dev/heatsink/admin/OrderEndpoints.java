@@ -46,7 +46,7 @@ final class OrderEndpoints {
     List<Listing> named = node.tier().find(exchange.parameter("node", ""));
     switch (named.size()) {
       case 0 -> exchange.text(404, "No node of this tier has that address or id");
-      case 1 -> drain(exchange, named.get(0));
+      case 1 -> drain(exchange, named.getFirst());
       default -> exchange.text(409, "Several nodes match; give more of the id");
     }
   }

@@ -88,7 +88,7 @@ final class Peers {
         .compose(Peers::read)
         .timeout(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)
         .map(body -> new Answer(member, parse(body, member), null))
-        .onFailure(failure -> request.onSuccess(abandoned -> abandoned.connection().close()))
+        .onFailure(_ -> request.onSuccess(abandoned -> abandoned.connection().close()))
         .recover(failure -> problem(member, describe(admin, failure)));
   }
 
@@ -100,7 +100,7 @@ final class Peers {
       return Future.failedFuture(new Unusable(refusal(response.statusCode())));
     }
     response
-        .endHandler(end -> whole.tryComplete(body))
+        .endHandler(_ -> whole.tryComplete(body))
         .handler(chunk -> {
           if (body.length() + chunk.length() > MOST_BYTES) {
             whole.tryFail(new Unusable("sends more than a node would"));

@@ -49,7 +49,7 @@ final class Recorder {
   /** Runs on the wall clock's seconds, so that all nodes' histories have the same steps. */
   void start(Vertx vertx) {
     long untilNext = PERIOD_MILLIS - System.currentTimeMillis() % PERIOD_MILLIS;
-    vertx.setPeriodic(untilNext, PERIOD_MILLIS, timer -> record());
+    vertx.setPeriodic(untilNext, PERIOD_MILLIS, _ -> record());
   }
 
   Survey survey() {
@@ -98,7 +98,7 @@ final class Recorder {
     Future<List<Survey>> surveys = node.askLoops(Heat::survey);
     Future<List<HotKey>> keys = node.hotKeys();
     Future.all(surveys, keys)
-        .onSuccess(both -> {
+        .onSuccess(_ -> {
           survey = surveys.result().stream().reduce(Survey.NONE, Survey::plus);
           recordKeys(keys.result());
           recordCounts();

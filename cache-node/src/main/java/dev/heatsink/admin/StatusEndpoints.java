@@ -42,7 +42,7 @@ final class StatusEndpoints {
   private void hotKeys(Exchange exchange) {
     node.hotKeys()
         .onSuccess(keys -> exchange.json(200, keys.stream().map(this::json).toList()))
-        .onFailure(failure -> exchange.text(503, "The node is stopping"));
+        .onFailure(_ -> exchange.text(503, "The node is stopping"));
   }
 
   private JsonObject json(HotKey key) {

@@ -62,7 +62,7 @@ final class SteeringEndpoints {
             exchange.parameter("for", "").equals("forever") ? null : life(exchange, ROLLOUT_LIFE));
     exchange.reportPatiently(
         "The mode was not confirmed",
-        () -> helm.give(order, here).thenApply(given -> describe(new Rollout(order, here))));
+        () -> helm.give(order, here).thenApply(_ -> describe(new Rollout(order, here))));
   }
 
   private void pin(Exchange exchange, boolean pinned) {
@@ -77,7 +77,7 @@ final class SteeringEndpoints {
         "The override was not confirmed",
         () ->
             helm.give(order, false)
-                .thenApply(given -> describePin(order).put("mode", mode.toString())));
+                .thenApply(_ -> describePin(order).put("mode", mode.toString())));
   }
 
   private void clear(Exchange exchange, Subject subject, boolean here) {
@@ -85,7 +85,7 @@ final class SteeringEndpoints {
         "The override was not cleared",
         () ->
             helm.clear(subject, here)
-                .thenApply(cleared -> new JsonObject().put("cleared", KeyText.of(subject.name()))));
+                .thenApply(_ -> new JsonObject().put("cleared", KeyText.of(subject.name()))));
   }
 
   private static Consumer<Exchange> checked(Consumer<Exchange> handler) {

@@ -68,7 +68,7 @@ final class TierEndpoints {
   private Future<RingStatus> ring() {
     return Future.fromCompletionStage(node.tier().statusWithLoads(), Vertx.currentContext())
         .timeout(MAX_LOADS_MILLIS, TimeUnit.MILLISECONDS)
-        .otherwise(slow -> node.tier().status());
+        .otherwise(_ -> node.tier().status());
   }
 
   /** Those who ask while the members are being asked share that answer. */
@@ -93,9 +93,9 @@ final class TierEndpoints {
     Future<List<Answer>> answers = askAll(node.tier().members(), NODE_KEY + "?key=" + query, own);
     Future<List<Optional<Address>>> primary = node.askLoops(heat -> heat.primaryOf(listed, slot));
     return Future.all(own, answers, primary)
-        .map(all ->
+        .map(_ ->
             explanation(own.result(), answers.result(), slot)
-                .put("primary", primary.result().get(0).map(Address::toString).orElse(null)));
+                .put("primary", primary.result().getFirst().map(Address::toString).orElse(null)));
   }
 
   private JsonObject explanation(JsonObject own, List<Answer> answers, int slot) {
@@ -104,7 +104,7 @@ final class TierEndpoints {
     JsonObject sum = KeyJson.sum(parts.isEmpty() ? List.of(own) : parts);
     sum.remove("run");
     return sum.put("slot", slot)
-        .put("owner", servers.isEmpty() ? null : servers.get(0))
+        .put("owner", servers.isEmpty() ? null : servers.getFirst())
         .put("servers", servers)
         .put("nodes", answers.stream().map(TierEndpoints::summary).toList());
   }

@@ -64,7 +64,7 @@ public final class CommandTable {
   /** Asks for the origin's commands on a RESP3 link, unless another link has been told already. */
   public void learnFrom(Link link) {
     if (!learned) {
-      link.send(Resp.command("COMMAND"), (position, reply) -> learn(reply));
+      link.send(Resp.command("COMMAND"), (_, reply) -> learn(reply));
     }
   }
 
@@ -81,7 +81,7 @@ public final class CommandTable {
     for (Reply command : commands.elements()) {
       List<Reply> facts = command.elements();
       if (facts.size() > SUBCOMMANDS) {
-        String name = facts.get(0).text().toLowerCase(Locale.ROOT);
+        String name = facts.getFirst().text().toLowerCase(Locale.ROOT);
         Spec spec = describe(specs.computeIfAbsent(name, Catalogue::unlisted), facts);
         specs.put(name, spec.withForms(subcommandsWithKeys(spec, facts.get(SUBCOMMANDS))));
       }
@@ -105,7 +105,7 @@ public final class CommandTable {
     for (Reply subcommand : subcommands.elements()) {
       List<Reply> facts = subcommand.elements();
       if (!facts.get(KEY_SPECIFICATIONS).elements().isEmpty()) {
-        String name = facts.get(0).text().toLowerCase(Locale.ROOT);
+        String name = facts.getFirst().text().toLowerCase(Locale.ROOT);
         Spec spec = describe(Catalogue.listed(name, parent.route()), facts);
         forms.add(new Spec.Form(1, name.substring(name.indexOf('|') + 1), spec));
       }

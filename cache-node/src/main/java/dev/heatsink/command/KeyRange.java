@@ -58,7 +58,7 @@ record KeyRange(
     }
     long end;
     if (countAt >= 0) {
-      long keys = Math.max(0, Math.min(count, command.number(begin + countAt)));
+      long keys = Math.clamp(command.number(begin + countAt), 0, count);
       end = begin + first + (keys - 1) * step;
     } else if (last >= 0) {
       end = (long) begin + last;

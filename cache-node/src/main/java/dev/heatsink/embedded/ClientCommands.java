@@ -49,12 +49,13 @@ final class ClientCommands {
   private static void tracking(Call call) {
     TrackingMode mode = TrackingMode.EVERY_READ;
     for (int i = 3; i < call.count(); i++) {
-      switch (call.word(i)) {
-        case "optin" -> mode = TrackingMode.OPT_IN;
-        case "optout", "bcast", "prefix", "redirect", "noloop" ->
-            throw CommandError.unsupportedOption(call.word(i));
-        default -> throw CommandError.syntax();
-      }
+      mode =
+          switch (call.word(i)) {
+            case "optin" -> TrackingMode.OPT_IN;
+            case "optout", "bcast", "prefix", "redirect", "noloop" ->
+                throw CommandError.unsupportedOption(call.word(i));
+            default -> throw CommandError.syntax();
+          };
     }
     switch (call.word(2)) {
       case "on" -> call.client().setTrackingMode(mode);

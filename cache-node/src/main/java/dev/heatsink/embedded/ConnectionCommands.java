@@ -16,7 +16,7 @@ final class ConnectionCommands {
           new Operation("select", 2, PLAIN, ConnectionCommands::select),
           new Operation("auth", -2, PLAIN, ConnectionCommands::auth),
           new Operation("hello", -1, PLAIN, ConnectionCommands::hello),
-          new Operation("info", -1, PLAIN, call -> call.reply().verbatim(Info.text(call))));
+          new Operation("info", -1, PLAIN, call -> call.reply().verbatim(InfoText.text(call))));
 
   private ConnectionCommands() {}
 
@@ -103,7 +103,7 @@ final class ConnectionCommands {
     Replies reply = call.reply();
     reply.setResp3(protocol == 3);
     reply.map(7);
-    List.of("server", "redis", "version", Info.REDIS_VERSION, "proto").forEach(reply::bulk);
+    List.of("server", "redis", "version", InfoText.REDIS_VERSION, "proto").forEach(reply::bulk);
     reply.integer(protocol);
     reply.bulk("id");
     reply.integer(client.id);

@@ -21,7 +21,7 @@ public final class EmbeddedOrigin {
    */
   public static Future<Integer> start(Vertx vertx, long maxBytes) {
     Server server = new Server(new MemoryLimits(maxBytes));
-    return vertx.deployVerticle(server).map(deployment -> server.port);
+    return vertx.deployVerticle(server).map(_ -> server.port);
   }
 
   private static final class Server extends VerticleBase {
@@ -52,7 +52,7 @@ public final class EmbeddedOrigin {
         removed++;
       }
       store.tracking().sendInvalidations();
-      vertx.setTimer(removed == KEYS_PER_SWEEP ? 1 : SWEEP_PERIOD_MILLIS, timer -> sweep());
+      vertx.setTimer(removed == KEYS_PER_SWEEP ? 1 : SWEEP_PERIOD_MILLIS, _ -> sweep());
     }
   }
 }

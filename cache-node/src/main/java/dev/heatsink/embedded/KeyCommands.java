@@ -87,7 +87,7 @@ final class KeyCommands {
   private static long cursor(String text) {
     try {
       return Long.parseUnsignedLong(text);
-    } catch (NumberFormatException e) {
+    } catch (NumberFormatException _) {
       throw new CommandError("ERR invalid cursor");
     }
   }

@@ -104,7 +104,7 @@ public final class Heat {
   public void record(
       Command command, Spec spec, int replyBytes, int weight, Caller caller, long nanos) {
     keyCount = 0;
-    spec.forEachKey(command, (same, argument) -> keyCount++);
+    spec.forEachKey(command, (_, _) -> keyCount++);
     if (keyCount == 0) {
       return;
     }
@@ -118,7 +118,7 @@ public final class Heat {
     boolean thinned = replyBytes >= LARGE_REPLY_BYTES && replyBytes / keyCount < LARGE_REPLY_BYTES;
     spec.forEachKey(
         command,
-        (same, argument) -> {
+        (_, argument) -> {
           long keyWeight = thinned ? (long) weight * stride.next() : weight;
           if (keyWeight > 0) {
             sample.reads = spec.writes() ? 0 : keyWeight;

@@ -28,7 +28,7 @@ final class RecentHits {
   private final Tally sampled = new Tally();
 
   void countHits(Key key, long count) {
-    byKey.computeIfAbsent(key, first -> new Tally()).current += count;
+    byKey.computeIfAbsent(key, _ -> new Tally()).current += count;
     hits.current += count;
   }
 

@@ -71,7 +71,7 @@ final class Sources {
   /** Follows the callers of these keys from now on, and of no others. */
   void follow(Set<Key> keys) {
     profiles.keySet().retainAll(keys);
-    keys.forEach(key -> profiles.computeIfAbsent(key, first -> new Profile()));
+    keys.forEach(key -> profiles.computeIfAbsent(key, _ -> new Profile()));
   }
 
   /** Lets time pass. After two seconds nothing is left, however long it has been. */

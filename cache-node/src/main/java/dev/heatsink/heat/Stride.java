@@ -37,7 +37,7 @@ final class Stride {
 
   /** Begins a period, given how many keys the requests of the last one named. */
   void fitTo(long keys) {
-    length = (int) Math.max(1, Math.min(LONGEST, keys / SAMPLES_PER_PERIOD));
+    length = Math.clamp(keys / SAMPLES_PER_PERIOD, 1, LONGEST);
     untilDoubling = 2 * SAMPLES_PER_PERIOD;
     if (untilSample >= 2 * length) {
       drawGap();

@@ -23,6 +23,6 @@ public final class Limiter {
   }
 
   Pacer pacerOf(Allowance exceeded) {
-    return pacers.computeIfAbsent(exceeded, first -> new Pacer(loop));
+    return pacers.computeIfAbsent(exceeded, _ -> new Pacer(loop));
   }
 }

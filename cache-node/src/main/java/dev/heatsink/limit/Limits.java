@@ -48,7 +48,7 @@ public record Limits(
 
   /** Returns the memory for copies on one of so many loops. */
   public Quotas quotasForOneOf(int loops) {
-    BiFunction<Tenant, Long, Quota> share = (tenant, bytes) -> new Quota(bytes / loops);
+    BiFunction<Tenant, Long, Quota> share = (_, bytes) -> new Quota(bytes / loops);
     return new Quotas(Tenant.byPrefix(copyBytes, share), Tenant.byUser(copyBytes, share));
   }
 

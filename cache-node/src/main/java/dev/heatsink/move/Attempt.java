@@ -285,7 +285,7 @@ final class Attempt {
   }
 
   private void requireNoStrays(Move move) {
-    long count = strays.count(move, desk.fields(NamedOrigin.DEFAULT).get(0));
+    long count = strays.count(move, desk.fields(NamedOrigin.DEFAULT).getFirst());
     require(
         count == 0 || order.force(),
         "writes (%d) have gone straight to '%s' since the move, and this would destroy them. See 'heatsink rules', save what matters, and give --force"

@@ -58,21 +58,21 @@ public record Desk(Loop admin, RuleKeeper keeper, SaltKeeper salts, Housekeeping
 
   void set(String origin, String field, String value) {
     copies(origin)
-        .forEach(copy ->
-            Waiting.patientlyOn(admin, () -> copy.set(field, value).thenApply(done -> true)));
+        .forEach(
+            copy -> Waiting.patientlyOn(admin, () -> copy.set(field, value).thenApply(_ -> true)));
   }
 
   void remove(String origin, Predicate<String> fields) {
     for (RuleCopy copy : copies(origin)) {
       for (String field :
           Waiting.patientlyOn(admin, copy::fields).keySet().stream().filter(fields).toList()) {
-        Waiting.patientlyOn(admin, () -> copy.remove(field).thenApply(done -> true));
+        Waiting.patientlyOn(admin, () -> copy.remove(field).thenApply(_ -> true));
       }
     }
   }
 
   void foldSalts(Predicate<String> keys) {
-    Waiting.on(admin, () -> salts.foldWhere(keys).thenApply(done -> true));
+    Waiting.on(admin, () -> salts.foldWhere(keys).thenApply(_ -> true));
   }
 
   List<Census.Entry> census() {

@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 
 /**
@@ -206,8 +207,7 @@ final class Mirror {
 
   private List<List<String>> batches(List<String> keys) {
     List<List<String>> batches = new ArrayList<>();
-    for (int from = 0; from < keys.size(); from += BATCH_KEYS) {
-      List<String> some = keys.subList(from, Math.min(keys.size(), from + BATCH_KEYS));
+    for (List<String> some : keys.stream().gather(Gatherers.windowFixed(BATCH_KEYS)).toList()) {
       List<Reply> sizes = source.onEach(some, key -> List.of("MEMORY", "USAGE", key));
       int first = 0;
       long bytes = 0;

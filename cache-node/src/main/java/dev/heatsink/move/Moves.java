@@ -41,7 +41,7 @@ public final class Moves implements AutoCloseable {
   private final Map<List<Object>, Dialer> dialers = new ConcurrentHashMap<>();
   private final Strays strays;
   private final ExecutorService mover =
-      Executors.newSingleThreadExecutor(work -> new Thread(work, "heatsink-mover"));
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("heatsink-mover").factory());
   private @Nullable Attempt attempt;
   private @Nullable Future<?> running;
   private boolean shared = true;
@@ -173,7 +173,7 @@ public final class Moves implements AutoCloseable {
 
   private Dialer dialer(Loop loop, NamedOrigin origin) {
     return dialers.computeIfAbsent(
-        List.of(loop, origin.name()), key -> newDialer.apply(loop, origin));
+        List.of(loop, origin.name()), _ -> newDialer.apply(loop, origin));
   }
 
   private static JsonObject progressIn(String text) {

@@ -122,8 +122,8 @@ final class Roster {
   }
 
   private List<Census.Entry> missing() {
-    Set<String> atSource = Enrolment.in(desk.fields(move.from()).get(0)).keySet();
-    Set<String> atTarget = Enrolment.in(desk.fields(move.to()).get(0)).keySet();
+    Set<String> atSource = Enrolment.in(desk.fields(move.from()).getFirst()).keySet();
+    Set<String> atTarget = Enrolment.in(desk.fields(move.to()).getFirst()).keySet();
     return desk.census().stream()
         .filter(entry ->
             !atSource.contains(entry.member().run()) || !atTarget.contains(entry.member().run()))

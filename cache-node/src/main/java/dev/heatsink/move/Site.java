@@ -78,13 +78,12 @@ final class Site implements AutoCloseable {
 
   /** Runs a command whose first argument is its key. */
   Reply on(String... command) {
-    return onEach(List.of(command[1]), key -> List.of(command)).get(0);
+    return onEach(List.of(command[1]), _ -> List.of(command)).get(0);
   }
 
   List<Reply> onAll(String... command) {
     return run(
-        List.copyOf(links.values()),
-        links.values().stream().map(link -> List.of(command)).toList());
+        List.copyOf(links.values()), links.values().stream().map(_ -> List.of(command)).toList());
   }
 
   /** Returns those of the keys that it has. */
@@ -135,7 +134,7 @@ final class Site implements AutoCloseable {
     for (Link link : links.values()) {
       List<List<String>> kills =
           clients(link, names, "id").map(id -> List.of("CLIENT", "KILL", "ID", id)).toList();
-      run(kills.stream().map(kill -> link).toList(), kills);
+      run(kills.stream().map(_ -> link).toList(), kills);
     }
   }
 
@@ -247,7 +246,7 @@ final class Site implements AutoCloseable {
       Link link = ways.get(i);
       link.send(
           frames.get(i),
-          (position, reply) -> {
+          (_, reply) -> {
             replies[index] = reply.copy();
             if (--missing[0] == 0) {
               all.complete(Arrays.asList(replies));

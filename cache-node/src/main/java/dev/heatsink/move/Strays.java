@@ -59,7 +59,7 @@ final class Strays {
         for (Address primary : old.layout().primaries()) {
           Post post = new Post(move, primary);
           wanted.add(post);
-          links.computeIfAbsent(post, absent -> watch(post, old));
+          links.computeIfAbsent(post, _ -> watch(post, old));
         }
         share(move);
       }
@@ -149,7 +149,7 @@ final class Strays {
       if (keys.test(name) && link.enqueued() - link.answered() < MOST_UNANSWERED) {
         link.send(
             Resp.command("EXISTS", name),
-            (position, found) -> {
+            (_, found) -> {
               if (found.integer() == 1 && isStill(move)) {
                 note(move, name);
               }

@@ -24,7 +24,7 @@ final class Waiting {
 
   /** As {@link #on}, for work that may be repeated: it allows for an origin's {@link Comeback}. */
   static <T> T patientlyOn(Loop loop, Supplier<CompletableFuture<T>> work) {
-    return forResult(Comeback.allow(loop.executor(), work, failure -> true));
+    return forResult(Comeback.allow(loop.executor(), work, _ -> true));
   }
 
   private static <T> T forResult(CompletableFuture<T> work) {

@@ -49,7 +49,7 @@ final class Certificates<T> implements Supplier<T> {
     Duration tenth = Duration.between(certificate.getNotBefore().toInstant(), end).dividedBy(10);
     return Optional.of(
             "has a certificate for %s that is valid only until %s".formatted(purpose, end))
-        .filter(warning -> now.isAfter(end.minus(tenth)));
+        .filter(_ -> now.isAfter(end.minus(tenth)));
   }
 
   /**

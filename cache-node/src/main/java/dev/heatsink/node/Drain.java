@@ -80,7 +80,7 @@ final class Drain {
         timer -> {
           if (haveClientsMoved() || clock.getAsLong() >= deadline) {
             vertx.cancelTimer(timer);
-            leave().compose(left -> close()).onComplete(closed -> over.complete());
+            leave().compose(_ -> close()).onComplete(_ -> over.complete());
           }
         });
   }
@@ -96,10 +96,10 @@ final class Drain {
 
   // Until they have heard, the others send cluster clients here; then this node sends them back.
   private Future<?> leave() {
-    boolean redirects = tier.hasHeir() && workers.get(0).clusterPort() != 0;
+    boolean redirects = tier.hasHeir() && workers.getFirst().clusterPort() != 0;
     return Future.fromCompletionStage(tier.leave(), context)
         .timeout(MAX_LEAVING_MILLIS, TimeUnit.MILLISECONDS)
-        .transform(left -> vertx.timer(redirects ? Tier.SETTLE_MILLIS : 1));
+        .transform(_ -> vertx.timer(redirects ? Tier.SETTLE_MILLIS : 1));
   }
 
   private Future<?> close() {

@@ -41,8 +41,8 @@ public final class Node implements AutoCloseable {
     workers.forEach(worker -> vertx.deployVerticle(worker).await());
     supervisor = new Supervisor(commons, workers, newLoop(vertx));
     vertx.deployVerticle(supervisor).await();
-    port = workers.get(0).port();
-    clusterPort = workers.get(0).clusterPort();
+    port = workers.getFirst().port();
+    clusterPort = workers.getFirst().clusterPort();
     adminPort = supervisor.port();
     supervisor.whenDrained().onSuccess(finished::tryComplete);
   }

@@ -104,7 +104,7 @@ public final class NodeSettings {
     private String zone = "";
     private int weight = 1;
     private @Nullable Integer clusterPort;
-    private int threads = Math.max(1, Math.min(8, Runtime.getRuntime().availableProcessors() / 2));
+    private int threads = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 8);
     private final Map<String, Duration> maxStaleness = new HashMap<>();
     private final Map<String, Mode> rollout = new HashMap<>();
     private Limits limits = Limits.DEFAULT;

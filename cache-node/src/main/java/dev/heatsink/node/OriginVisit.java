@@ -58,6 +58,6 @@ public record OriginVisit(
     Courier courier = new Courier(loop, dialer, atlas, uri);
     return monitor
         .check()
-        .thenApply(checked -> new OriginVisit(loop.executor(), dialer, courier, monitor.problem()));
+        .thenApply(_ -> new OriginVisit(loop.executor(), dialer, courier, monitor.problem()));
   }
 }

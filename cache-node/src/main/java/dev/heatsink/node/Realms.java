@@ -47,7 +47,7 @@ final class Realms implements AutoCloseable {
 
   /** Returns why the default origin cannot serve. A named one's trouble is only its keys'. */
   @Nullable String problem() {
-    OriginMonitor.Problem problem = realms.get(0).monitor.problem();
+    OriginMonitor.Problem problem = realms.getFirst().monitor.problem();
     return problem == null ? null : problem.description();
   }
 
@@ -65,7 +65,7 @@ final class Realms implements AutoCloseable {
 
   /** Returns a new way to the default origin. */
   Courier newCourier() {
-    return newCourier(realms.get(0));
+    return newCourier(realms.getFirst());
   }
 
   Map<NamedOrigin, Courier> newCouriers() {

@@ -89,7 +89,7 @@ public final class Security {
   private static void refreshSoon(Vertx vertx, Certificates<?> certificates) {
     vertx.setTimer(
         REFRESH_MILLIS,
-        timer ->
+        _ ->
             vertx.executeBlocking(() -> {
               certificates.refresh();
               refreshSoon(vertx, certificates);

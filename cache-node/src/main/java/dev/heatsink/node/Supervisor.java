@@ -75,18 +75,18 @@ final class Supervisor extends VerticleBase implements NodeStatus {
             key -> rules.map().find(key).isAtHome());
     keepRules(loop, courier);
     helm = new Helm(commons.steering(), courier, settings.tier);
-    vertx.setPeriodic(Helm.PERIOD.toMillis(), timer -> helm.tick());
-    vertx.setPeriodic(SaltKeeper.PERIOD.toMillis(), timer -> saltKeeper.tick());
-    vertx.setPeriodic(CHECK_MILLIS, timer -> realms.check());
+    vertx.setPeriodic(Helm.PERIOD.toMillis(), _ -> helm.tick());
+    vertx.setPeriodic(SaltKeeper.PERIOD.toMillis(), _ -> saltKeeper.tick());
+    vertx.setPeriodic(CHECK_MILLIS, _ -> realms.check());
     return Future.fromCompletionStage(realms.check(), context)
-        .compose(checked -> listen())
-        .compose(listening ->
+        .compose(_ -> listen())
+        .compose(_ ->
             Future.join(
                 tierKeeper.join(),
                 briefly(saltKeeper.readRegistry()),
                 briefly(rules.readAll()),
                 briefly(helm.tick())))
-        .onFailure(failure -> stop()); // Vert.x does not stop what failed to start
+        .onFailure(_ -> stop()); // Vert.x does not stop what failed to start
   }
 
   private void keepRules(Loop loop, Courier courier) {
@@ -96,9 +96,9 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     Desk desk = new Desk(loop, rules, saltKeeper, courier.toDirectory());
     moves = new Moves(desk, moverLoop, commons.origins(), settings::dialer);
     nameLinks();
-    vertx.setPeriodic(RuleKeeper.PERIOD.toMillis(), timer -> rules.tick());
-    vertx.setPeriodic(Moves.PERIOD.toMillis(), timer -> moves.tick());
-    vertx.setPeriodic(Moves.PERIOD.toMillis(), timer -> nameLinks());
+    vertx.setPeriodic(RuleKeeper.PERIOD.toMillis(), _ -> rules.tick());
+    vertx.setPeriodic(Moves.PERIOD.toMillis(), _ -> moves.tick());
+    vertx.setPeriodic(Moves.PERIOD.toMillis(), _ -> nameLinks());
   }
 
   private void nameLinks() {
@@ -143,8 +143,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
   Future<Void> whenDrained() {
     return tierKeeper
         .whenDrained()
-        .compose(
-            drained -> briefly(saltKeeper.settle().thenCompose(earlier -> saltKeeper.settle())))
+        .compose(_ -> briefly(saltKeeper.settle().thenCompose(_ -> saltKeeper.settle())))
         .mapEmpty();
   }
 
@@ -168,7 +167,7 @@ final class Supervisor extends VerticleBase implements NodeStatus {
     if (rules.problem() != null && problem() == null) {
       warnings.add("refuses some keys: " + rules.problem());
     }
-    if (workers.get(0).isFull()) {
+    if (workers.getFirst().isFull()) {
       warnings.add("has as many clients as max-clients allows, and turns others away");
     }
     return warnings;

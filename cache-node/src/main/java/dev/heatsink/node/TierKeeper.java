@@ -36,7 +36,7 @@ final class TierKeeper implements Tier.Host {
     this.context = context;
     this.workers = workers;
     this.rules = rules;
-    tier = new Tier(settings.tier, workers.get(0).listing(), origin, this, this::millis);
+    tier = new Tier(settings.tier, workers.getFirst().listing(), origin, this, this::millis);
     drain = new Drain(context, tier, workers, this::millis);
     poster = new RingPoster(tier, workers.stream().map(Worker::board).toList(), origin);
     poster.post(Map.of());
@@ -44,7 +44,7 @@ final class TierKeeper implements Tier.Host {
 
   /** Starts the rounds, and completes after the first, or soon if that is slow. It never fails. */
   Future<?> join() {
-    context.owner().setPeriodic(Tier.ROUND_MILLIS, timer -> tick());
+    context.owner().setPeriodic(Tier.ROUND_MILLIS, _ -> tick());
     return tick().timeout(MAX_JOINING_MILLIS, TimeUnit.MILLISECONDS).otherwiseEmpty();
   }
 
@@ -69,7 +69,7 @@ final class TierKeeper implements Tier.Host {
           }
           return Future.fromCompletionStage(tier.tick(work), context);
         })
-        .onSuccess(round -> poster.post(rules.get().groups()));
+        .onSuccess(_ -> poster.post(rules.get().groups()));
   }
 
   @Override
@@ -84,7 +84,7 @@ final class TierKeeper implements Tier.Host {
 
   @Override
   public void drain() {
-    context.runOnContext(nothing -> drain.start());
+    context.runOnContext(_ -> drain.start());
   }
 
   private long millis() {

@@ -98,7 +98,10 @@ final class Worker extends VerticleBase {
     heat = new Heat(loop, warmth, budget, this::primaryOf);
     Courier courier =
         new Courier(
-            loop, dialers.get(0), commons.origins().get(0).atlas(), commons.origins().get(0).uri());
+            loop,
+            dialers.getFirst(),
+            commons.origins().getFirst().atlas(),
+            commons.origins().getFirst().uri());
     Protocol protocol = new Protocol(courier::ask);
     Settler settler = new Settler(loop, commons.salts(), protocol);
     Adder adder = new Adder(loop, commons.salts(), protocol, courier);
@@ -121,14 +124,14 @@ final class Worker extends VerticleBase {
             commons.allowances().on(loop, settings.threads),
             null);
 
-    vertx.setPeriodic(Heat.PERIOD.toMillis(), timer -> heat.refresh());
-    vertx.setPeriodic(MEMORY_CHECK_MILLIS, timer -> memory.review());
-    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> realms.forEach(Origins::closeIdleLinks));
-    vertx.setPeriodic(IDLE_CHECK_MILLIS, timer -> courier.closeIdleLinks());
+    vertx.setPeriodic(Heat.PERIOD.toMillis(), _ -> heat.refresh());
+    vertx.setPeriodic(MEMORY_CHECK_MILLIS, _ -> memory.review());
+    vertx.setPeriodic(IDLE_CHECK_MILLIS, _ -> realms.forEach(Origins::closeIdleLinks));
+    vertx.setPeriodic(IDLE_CHECK_MILLIS, _ -> courier.closeIdleLinks());
     return listen("--port", settings.port, ANY_SHARED_PORT, sessions::open)
         .onSuccess(listening -> server = listening)
-        .compose(listening -> listenForCluster(sessions))
-        .onFailure(failure -> stop()); // Vert.x does not stop what failed to start
+        .compose(_ -> listenForCluster(sessions))
+        .onFailure(_ -> stop()); // Vert.x does not stop what failed to start
   }
 
   private @Nullable Address primaryOf(Key key, int slot) {
@@ -197,7 +200,7 @@ final class Worker extends VerticleBase {
 
   /** Has its shared links named. Any thread may call this. */
   void nameLinks(String name) {
-    context.runOnContext(nothing -> realms.forEach(realm -> realm.nameLinks(name)));
+    context.runOnContext(_ -> realms.forEach(realm -> realm.nameLinks(name)));
   }
 
   RingBoard board() {
@@ -222,7 +225,7 @@ final class Worker extends VerticleBase {
   }
 
   void expect(List<KeyHint> keys) {
-    context.runOnContext(nothing -> warmth.expect(keys));
+    context.runOnContext(_ -> warmth.expect(keys));
   }
 
   /** Stops accepting, and completes when every client is closed, which is within the limit. */
@@ -239,13 +242,13 @@ final class Worker extends VerticleBase {
       List<Worker> workers, Function<Heat, T> question, Context asker) {
     Promise<List<T>> answers = Promise.promise();
     Future.all(workers.stream().map(worker -> worker.ask(question)).toList())
-        .onSuccess(all -> asker.runOnContext(nothing -> answers.complete(all.list())));
+        .onSuccess(all -> asker.runOnContext(_ -> answers.complete(all.list())));
     return answers.future();
   }
 
   private <T> Future<T> ask(Function<Heat, T> question) {
     Promise<T> answer = Promise.promise();
-    context.runOnContext(nothing -> answer.complete(question.apply(heat)));
+    context.runOnContext(_ -> answer.complete(question.apply(heat)));
     return answer.future();
   }
 }

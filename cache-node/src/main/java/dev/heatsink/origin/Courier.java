@@ -43,7 +43,7 @@ public final class Courier {
     this.dialer = dialer;
     this.atlas = atlas;
     own = new Identity(uri.credentials(), 0, true);
-    atlas.follow(layout -> loop.executor().execute(this::closeIdleLinks));
+    atlas.follow(_ -> loop.executor().execute(this::closeIdleLinks));
   }
 
   public Layout layout() {
@@ -142,8 +142,8 @@ public final class Courier {
       long pause = tries == 1 ? 0 : PAUSE_MILLIS;
       loop.executor().schedule(() -> paused.complete(true), pause, TimeUnit.MILLISECONDS);
       Address target = redirection.target();
-      return paused.thenCompose(over ->
-          target == null ? toOwner() : to(target, redirection.kind() == Redirection.Kind.ASK));
+      return paused.thenCompose(
+          _ -> target == null ? toOwner() : to(target, redirection.kind() == Redirection.Kind.ASK));
     }
   }
 }

@@ -42,7 +42,7 @@ final class Doorman {
     if (asked.isDone()) {
       return ask();
     }
-    next = asked.thenCompose(earlier -> ask());
+    next = asked.thenCompose(_ -> ask());
     return next;
   }
 
@@ -55,7 +55,7 @@ final class Doorman {
         link != null && link.isOpen()
             ? CompletableFuture.completedFuture(link)
             : dial.get().thenApply(Handshake::link);
-    asked = open.thenCompose(this::askOn).exceptionally(unreachable -> false);
+    asked = open.thenCompose(this::askOn).exceptionally(_ -> false);
     return asked;
   }
 

@@ -32,6 +32,6 @@ public record Layout(List<Address> primaries, @Nullable ClusterMap cluster, bool
     if (cluster != null) {
       return cluster.owner(slot);
     }
-    return primaries.isEmpty() ? null : primaries.get(0);
+    return primaries.isEmpty() ? null : primaries.getFirst();
   }
 }

@@ -135,7 +135,7 @@ public final class Origin {
 
   /** Takes back a link on which nothing is pending and no state is left. */
   public void giveBack(Lease lease, Identity identity) {
-    Deque<Lease> leases = idle.computeIfAbsent(identity, unused -> new ArrayDeque<>());
+    Deque<Lease> leases = idle.computeIfAbsent(identity, _ -> new ArrayDeque<>());
     leases.push(lease);
     if (leases.size() > MAX_IDLE_LEASES) {
       leases.removeLast().link().close("idle");
@@ -185,8 +185,8 @@ public final class Origin {
     return origins
         .dialer
         .dial(address, identity)
-        .whenComplete((handshake, failure) ->
-            noteTrouble(failure != null && !LinkException.from(failure).isDenial()))
+        .whenComplete(
+            (_, failure) -> noteTrouble(failure != null && !LinkException.from(failure).isDenial()))
         .thenApply(handshake -> adopt(handshake, identity));
   }
 

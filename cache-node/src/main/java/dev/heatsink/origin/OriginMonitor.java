@@ -89,9 +89,9 @@ public final class OriginMonitor {
     if (check.isDone()) {
       check =
           named
-              .thenCompose(known -> askInTurn(candidates().iterator()))
+              .thenCompose(_ -> askInTurn(candidates().iterator()))
               .whenComplete(this::judge)
-              .handle((reply, failure) -> true);
+              .handle((_, _) -> true);
     }
     return check;
   }
@@ -183,7 +183,7 @@ public final class OriginMonitor {
       }
     }
     if (inCluster) {
-      opened.send(Resp.command("CLUSTER", "SLOTS"), (position, slots) -> noteSomeHost(slots));
+      opened.send(Resp.command("CLUSTER", "SLOTS"), (_, slots) -> noteSomeHost(slots));
     }
     contact = new Contact(server, opened, inCluster);
     return contact;

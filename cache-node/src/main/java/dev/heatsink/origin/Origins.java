@@ -66,8 +66,7 @@ public final class Origins {
   }
 
   public Origin at(Address address) {
-    return servers.computeIfAbsent(
-        address, unused -> new Origin(this, address, layout.isCluster()));
+    return servers.computeIfAbsent(address, _ -> new Origin(this, address, layout.isCluster()));
   }
 
   /** Returns the primary for what concerns no key: in a cluster, the one that seems healthiest. */

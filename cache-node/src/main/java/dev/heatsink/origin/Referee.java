@@ -37,13 +37,13 @@ public final class Referee {
       return CompletableFuture.completedFuture(NO_OBJECTION);
     }
     List<String> credentials = client.credentials();
-    String user = credentials.size() == 2 ? credentials.get(0) : "default";
+    String user = credentials.size() == 2 ? credentials.getFirst() : "default";
     List<String> question = new ArrayList<>(List.of("ACL", "DRYRUN", user));
     question.addAll(command);
     return courier
         .ask(slot, Resp.command(question))
         .thenApply(this::verdict)
-        .exceptionally(unreachable -> NO_OBJECTION);
+        .exceptionally(_ -> NO_OBJECTION);
   }
 
   private Reply verdict(Reply answer) {

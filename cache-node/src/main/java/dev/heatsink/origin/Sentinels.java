@@ -108,7 +108,7 @@ final class Sentinels {
         open.ask(Resp.command("AUTH", credentials.get(0), credentials.get(1)));
       }
       open.ask(Resp.command("HELLO", "3"));
-      open.onPush(announcement -> ask(open));
+      open.onPush(_ -> ask(open));
       return ask(open).thenApply(answered -> listen(open, answered));
     }
 

@@ -58,9 +58,9 @@ final class Namesake {
       // The name stays taken while its server is down, so only the first answer is waited for.
       check =
           (identified ? completedFuture(true) : asking)
-              .thenCompose(known -> arbiter.get(field))
+              .thenCompose(_ -> arbiter.get(field))
               .thenCompose(this::judge)
-              .handle((done, failure) -> failure == null || giveBenefitOfDoubt());
+              .handle((_, failure) -> failure == null || giveBenefitOfDoubt());
     }
     return check;
   }

@@ -79,7 +79,7 @@ public record RuleCopy(NamedOrigin origin, int index, Courier courier) {
         .thenCompose(found ->
             found.isEmpty()
                 ? guarded(new Guard(key(), field, ""), List.of("HSET", key(), field, value))
-                    .thenCompose(set -> get(field))
+                    .thenCompose(_ -> get(field))
                 : completedFuture(found));
   }
 

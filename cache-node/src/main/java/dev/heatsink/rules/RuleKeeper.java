@@ -75,7 +75,8 @@ public final class RuleKeeper {
         RuleCopy.of(origin, courier).forEach(copy -> sentries.add(new Sentry(this, copy))));
     names()
         .skip(1)
-        .forEach(name -> namesakes.put(name, new Namesake(loop, copies(name).get(0), arbiter())));
+        .forEach(
+            name -> namesakes.put(name, new Namesake(loop, copies(name).getFirst(), arbiter())));
   }
 
   public void tick() {
@@ -124,12 +125,12 @@ public final class RuleKeeper {
 
   /** Returns whether the node serves without the rules, because it may not read them. */
   public boolean isDenied() {
-    return sentries.get(0).isDenied();
+    return sentries.getFirst().isDenied();
   }
 
   /** Returns the copy that changes are made to first, and beside which moves report. */
   public RuleCopy arbiter() {
-    return sentries.get(0).copy;
+    return sentries.getFirst().copy;
   }
 
   /** Returns the copies that an origin has. */
@@ -148,16 +149,16 @@ public final class RuleKeeper {
   }
 
   private CompletableFuture<Long> change(UnaryOperator<Rules> change, int tries) {
-    Sentry arbiter = sentries.get(0);
+    Sentry arbiter = sentries.getFirst();
     return arbiter
         .visit()
-        .thenCompose(visited ->
+        .thenCompose(_ ->
             arbiter.isDoubted()
                 ? readAll()
-                    .thenCompose(all -> readAll())
-                    .thenCompose(all -> arbiter.visit().thenApply(again -> true))
+                    .thenCompose(_ -> readAll())
+                    .thenCompose(_ -> arbiter.visit().thenApply(_ -> true))
                 : completedFuture(true))
-        .thenCompose(visited -> {
+        .thenCompose(_ -> {
           arbiter.requireCurrent();
           Edition next = new Edition(edition.head().next(), change.apply(rules()));
           if (next.rules().equals(rules())) {
@@ -287,7 +288,7 @@ public final class RuleKeeper {
         all.stream().mapToLong(Sentry::leasedUntil).max().orElse(0),
         all.isEmpty() || all.stream().anyMatch(sentry -> sentry.problem() == null)
             ? null
-            : all.get(0).problem());
+            : all.getFirst().problem());
   }
 
   private Stream<String> names() {

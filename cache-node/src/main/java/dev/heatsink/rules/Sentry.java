@@ -69,7 +69,7 @@ final class Sentry {
       visit =
           enrol()
               .thenCompose(enrolled -> read(sentAt, enrolled))
-              .handle((done, failure) -> {
+              .handle((_, failure) -> {
                 conclude(failure);
                 return true;
               });
@@ -130,7 +130,7 @@ final class Sentry {
     return mustEnrol()
         ? keeper
             .enrol(copy)
-            .handle((done, failure) -> failure == null ? Enrolled.YES : Enrolled.REFUSED)
+            .handle((_, failure) -> failure == null ? Enrolled.YES : Enrolled.REFUSED)
         : completedFuture(Enrolled.NOT_TRIED);
   }
 
@@ -141,7 +141,7 @@ final class Sentry {
           CompletableFuture<String> run =
               keeper.hasSeveralOrigins() ? copy.serverRun() : completedFuture("");
           return catchUp(glance.head())
-              .thenCompose(caughtUp -> run)
+              .thenCompose(_ -> run)
               .thenCompose(server -> judge(glance, server, sentAt, enrolled));
         });
   }
@@ -168,7 +168,8 @@ final class Sentry {
     problem =
         silent.isEmpty()
             ? null
-            : "it is new or may have lost writes, and no rules can be read from " + silent.get(0);
+            : "it is new or may have lost writes, and no rules can be read from "
+                + silent.getFirst();
 
     boolean vouching = !vouched && othersReadAt > doubtedAt;
     RuleCopy.Edition own = keeper.edition();
@@ -176,7 +177,7 @@ final class Sentry {
       return completedFuture(true);
     }
     return copy.write(stored, own, vouching ? server : "")
-        .exceptionally(failure -> false)
+        .exceptionally(_ -> false)
         .thenAccept(won -> {
           stored = won ? own.head() : stored;
           doubtedAt = won && vouching ? 0 : doubtedAt;

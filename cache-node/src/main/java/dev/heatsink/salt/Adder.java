@@ -98,8 +98,8 @@ public final class Adder {
       addToKey(pending, new Permit());
       return;
     }
-    Use use = uses.computeIfAbsent(listed, unused -> new Use());
-    Permit permit = use.permits.computeIfAbsent(identity, unused -> new Permit());
+    Use use = uses.computeIfAbsent(listed, _ -> new Use());
+    Permit permit = use.permits.computeIfAbsent(identity, _ -> new Permit());
     long now = loop.now();
     if (now - permit.grantedAt >= PERMIT_NANOS || now - permit.scoutedAt >= PERMIT_NANOS / 2) {
       permit.scoutedAt = now;

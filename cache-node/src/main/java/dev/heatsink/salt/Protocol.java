@@ -51,13 +51,13 @@ public final class Protocol {
     return Futures.all(
             salt.subKeys().stream()
                 .map(subKey -> createHash(subKey, List.of(SALT, salt.generation(), STATE, NEW))))
-        .thenCompose(made -> createHash(salt.record(), fields))
+        .thenCompose(_ -> createHash(salt.record(), fields))
         .thenCompose(made ->
             made
-                ? registry.publish(salt).thenApply(done -> true)
+                ? registry.publish(salt).thenApply(_ -> true)
                 : cleanUp(salt)
-                    .thenCompose(done -> foldIfSpent(salt.key()))
-                    .thenCompose(done -> failedFuture(new SaltException("it is salted already"))));
+                    .thenCompose(_ -> foldIfSpent(salt.key()))
+                    .thenCompose(_ -> failedFuture(new SaltException("it is salted already"))));
   }
 
   /**
@@ -71,7 +71,7 @@ public final class Protocol {
         .readEach()
         .thenCompose(copies ->
             copies.stream().allMatch(copy -> copy.contains(salt.describe()))
-                ? openSubKeys(salt, lifeMillis).thenApply(opened -> true)
+                ? openSubKeys(salt, lifeMillis).thenApply(_ -> true)
                 : fold(salt));
   }
 
@@ -82,7 +82,7 @@ public final class Protocol {
         .thenCompose(there ->
             Futures.all(
                 salt.subKeys().stream()
-                    .filter(subKey -> there)
+                    .filter(_ -> there)
                     .map(subKey ->
                         store.runIf(
                             new Guard(subKey, STATE, NEW),
@@ -147,9 +147,9 @@ public final class Protocol {
                         List.of(
                             Ledger.pastMemoryLimit(subKey),
                             List.of("HSET", subKey, STATE, CLOSED)))))
-        .thenCompose(closed -> settleLast(salt, false))
-        .thenCompose(settled -> cleanUp(salt))
-        .thenApply(done -> true);
+        .thenCompose(_ -> settleLast(salt, false))
+        .thenCompose(_ -> cleanUp(salt))
+        .thenApply(_ -> true);
   }
 
   private CompletableFuture<Optional<Ledger>> settle(String key, @Nullable Ledger wanted) {
@@ -169,7 +169,7 @@ public final class Protocol {
 
   private CompletableFuture<Optional<Ledger>> apply(Ledger ledger, Ledger wanted) {
     if (ledger.isSetBack()) {
-      return fold(ledger.salt()).thenApply(folded -> Optional.empty());
+      return fold(ledger.salt()).thenApply(_ -> Optional.empty());
     }
     if (ledger.isApplied()) {
       return completedFuture(Optional.of(ledger));
@@ -179,7 +179,7 @@ public final class Protocol {
             switch (outcome) {
               case DONE -> completedFuture(Optional.of(ledger));
               case OVERTAKEN -> settle(ledger.salt().key(), wanted);
-              case UNFIT -> fold(ledger.salt()).thenApply(folded -> Optional.empty());
+              case UNFIT -> fold(ledger.salt()).thenApply(_ -> Optional.empty());
             });
   }
 
@@ -243,8 +243,8 @@ public final class Protocol {
   // The salt leaves the registry last, so that after a failure some node finds it and tries again.
   private CompletableFuture<Boolean> cleanUp(Salt salt) {
     return Futures.all(salt.subKeys().stream().map(subKey -> store.run("DEL", subKey)))
-        .thenCompose(deleted -> registry.withdraw(salt))
-        .handle((done, failure) -> failure == null);
+        .thenCompose(_ -> registry.withdraw(salt))
+        .handle((_, failure) -> failure == null);
   }
 
   private CompletableFuture<Boolean> createHash(String name, List<String> fields) {

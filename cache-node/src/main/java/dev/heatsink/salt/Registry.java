@@ -38,10 +38,10 @@ final class Registry {
   /** Gives the descriptions in the copies that can be read, and fails if none can. */
   CompletableFuture<List<String>> readAll() {
     List<CompletableFuture<List<String>>> copies = COPIES.stream().map(this::read).toList();
-    return Futures.all(copies.stream().map(copy -> copy.exceptionally(failure -> List.of())))
+    return Futures.all(copies.stream().map(copy -> copy.exceptionally(_ -> List.of())))
         .thenCompose(all ->
             copies.stream().allMatch(CompletableFuture::isCompletedExceptionally)
-                ? copies.get(0)
+                ? copies.getFirst()
                 : CompletableFuture.completedFuture(
                     all.stream().flatMap(List::stream).distinct().toList()));
   }

@@ -211,7 +211,7 @@ public final class SaltKeeper {
       return failedFuture(new SaltException("its rollout mode is not on"));
     }
     splitting++;
-    return splitter.split(key, ways, manual).whenComplete((salt, failure) -> splitting--);
+    return splitter.split(key, ways, manual).whenComplete((_, _) -> splitting--);
   }
 
   private static void log(Salt salt, @Nullable Throwable failure) {

@@ -36,8 +36,8 @@ public final class Settler {
       next =
           running
               .getOrDefault(need, CompletableFuture.completedFuture(true))
-              .handleAsync((done, failure) -> true, loop.executor())
-              .thenCompose(turn -> start(need));
+              .handleAsync((_, _) -> true, loop.executor())
+              .thenCompose(_ -> start(need));
       waiting.put(need, next);
     }
     return next;
@@ -48,7 +48,7 @@ public final class Settler {
     waiting.remove(need);
     CompletableFuture<?> run = work(need.key, need.folding);
     running.put(need, run);
-    return run.whenComplete((done, failure) -> running.remove(need, run));
+    return run.whenComplete((_, _) -> running.remove(need, run));
   }
 
   private CompletableFuture<?> work(@Nullable String key, boolean folding) {
@@ -65,7 +65,7 @@ public final class Settler {
   // A node cannot settle if its user may not see salts, or if its origin is a replica. Its commands
   // then go ahead, and see the key as a client that goes straight to the origin would.
   private static CompletableFuture<?> unlessDenied(CompletableFuture<?> work, boolean unlisted) {
-    return work.thenApply(done -> true)
+    return work.thenApply(_ -> true)
         .exceptionallyCompose(failure ->
             (unlisted && SaltException.isDenial(failure))
                     || Failures.describe(failure).startsWith("READONLY")

@@ -51,17 +51,17 @@ final class Splitter {
   CompletableFuture<Salt> split(String key, int ways, boolean manual) {
     return completedFuture(key)
         .thenRun(() -> checkRequest(key, ways))
-        .thenCompose(checked -> store.run("TYPE", key))
+        .thenCompose(_ -> store.run("TYPE", key))
         .thenApply(type -> new Salt(key, kindOf(type), generation(), slots(key, ways), manual))
         .thenCompose(salt ->
             checkValue(salt)
-                .thenCompose(checked -> life(key))
-                .thenCompose(checked -> checkRights(salt))
-                .thenCompose(checked -> protocol.create(salt))
-                .thenCompose(published -> afterLease())
-                .thenCompose(known -> life(key))
+                .thenCompose(_ -> life(key))
+                .thenCompose(_ -> checkRights(salt))
+                .thenCompose(_ -> protocol.create(salt))
+                .thenCompose(_ -> afterLease())
+                .thenCompose(_ -> life(key))
                 .thenCompose(millis -> protocol.open(salt, millis))
-                .thenApply(opened -> salt));
+                .thenApply(_ -> salt));
   }
 
   private static void checkRequest(String key, int ways) {

@@ -75,7 +75,7 @@ final class Watch {
       visit =
           protocol
               .settle(listed.salt.key())
-              .whenComplete((ledger, failure) -> listed.unsettled.add(failure == null ? -adds : 0))
+              .whenComplete((_, failure) -> listed.unsettled.add(failure == null ? -adds : 0))
               .thenCompose(ledger -> staysSalted(ledger, sentAt, reviewing))
               .thenCompose(stays -> stays ? completedFuture(true) : fold())
               .exceptionally(failure -> over = SaltException.isDenial(failure));
@@ -104,7 +104,7 @@ final class Watch {
     return Futures.all(
             Stream.of(listed.salt.key(), listed.salt.record()).map(key -> store.run("PTTL", key)))
         .thenApply(ttls -> {
-          listed.expires = ttls.get(0).integer() > 0;
+          listed.expires = ttls.getFirst().integer() > 0;
           boolean stays = !cool && ttls.stream().allMatch(Watch::isFarFromExpiry);
           listed.openUntil =
               stays && sentAt >= knownToAllAt && steering.course().allowsSalt(listed.salt.key())
@@ -128,7 +128,7 @@ final class Watch {
 
   private CompletableFuture<Boolean> fold() {
     listed.openUntil = 0;
-    return protocol.fold(listed.salt).thenApply(folded -> over = true);
+    return protocol.fold(listed.salt).thenApply(_ -> over = true);
   }
 
   private static boolean isFarFromExpiry(Reply ttl) {

@@ -172,7 +172,7 @@ public final class Connection {
 
   /** Runs a task on the loop once the socket is closed. */
   public void whenClosed(Runnable task) {
-    channel.closeFuture().addListener(closed -> task.run());
+    channel.closeFuture().addListener(_ -> task.run());
   }
 
   /** Stops or resumes reading from the socket. */
@@ -265,7 +265,7 @@ public final class Connection {
     inbox
         .growOn(GROWER, context.executor())
         .whenCompleteAsync(
-            (grown, failure) -> {
+            (_, failure) -> {
               growing = false;
               if (failure == null) {
                 setReading(true);

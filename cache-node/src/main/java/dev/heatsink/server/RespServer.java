@@ -96,6 +96,6 @@ public final class RespServer {
       channel.pipeline().addFirst(tls.get().newHandler(channel.alloc()), new TlsFailures());
     }
     Connection connection = Connection.serve(channel, handlers);
-    socket.shutdownHandler(connection::closeWhenIdle).closeHandler(closed -> connections--);
+    socket.shutdownHandler(connection::closeWhenIdle).closeHandler(_ -> connections--);
   }
 }

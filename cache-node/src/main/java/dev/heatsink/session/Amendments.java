@@ -194,7 +194,7 @@ final class Amendments {
             replies.stream().allMatch(Reply::isError)
                 ? Reply.error(
                     "ERR Heatsink must write %s before it can wait, and got: %s"
-                        .formatted(MARKER, replies.get(0).text()))
+                        .formatted(MARKER, replies.getFirst().text()))
                 : replicas);
   }
 

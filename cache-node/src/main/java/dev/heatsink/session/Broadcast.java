@@ -175,6 +175,6 @@ final class Broadcast {
 
   private static void add(Fold fold, String command, String subcommands) {
     Stream.of(subcommands.split(" "))
-        .forEach(word -> FOLDS.computeIfAbsent(command, name -> new HashMap<>()).put(word, fold));
+        .forEach(word -> FOLDS.computeIfAbsent(command, _ -> new HashMap<>()).put(word, fold));
   }
 }

@@ -103,7 +103,7 @@ public final class ClientMemory {
    */
   void releaseClosed() {
     while (!closed.isEmpty()) {
-      closed.remove(closed.size() - 1).release();
+      closed.removeLast().release();
     }
   }
 

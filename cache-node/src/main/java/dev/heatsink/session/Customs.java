@@ -130,7 +130,7 @@ final class Customs {
       highest = "";
     } else if (queueing || spec.route() == Route.TRANSACTION) {
       queueing |= name.equals("multi");
-      spec.forEachKey(command, (same, key) -> widen(command.text(key)));
+      spec.forEachKey(command, (_, key) -> widen(command.text(key)));
     }
   }
 

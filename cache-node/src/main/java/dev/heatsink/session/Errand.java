@@ -31,7 +31,7 @@ interface Errand {
   /** Sends it after a redirection, behind {@code asking} if that was an ASK. */
   default void sendAgainOn(Leg leg, @Nullable Call asking, Consumer<Reply> taker) {
     if (asking != null) {
-      leg.send(asking, reply -> {});
+      leg.send(asking, _ -> {});
     }
     sendOn(leg, taker);
   }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 
 /** Makes one reply out of those to the parts of a command. */
 interface Fold extends Function<List<Reply>, Reply> {
-  Fold FIRST = unlessFailed(replies -> replies.get(0));
+  Fold FIRST = unlessFailed(replies -> replies.getFirst());
   Fold SUM =
       unlessFailed(replies -> Reply.number(replies.stream().mapToLong(Reply::integer).sum()));
   Fold JOINED =
@@ -68,12 +68,12 @@ interface Fold extends Function<List<Reply>, Reply> {
   }
 
   private static Reply pick(List<Reply> replies, Comparator<Reply> order) {
-    if (replies.get(0).type() != '*') {
+    if (replies.getFirst().type() != '*') {
       return replies.stream().min(order).orElseThrow();
     }
     List<List<Reply>> rows = replies.stream().map(Reply::elements).toList();
     return Reply.array(
-        IntStream.range(0, rows.get(0).size())
+        IntStream.range(0, rows.getFirst().size())
             .mapToObj(place -> pick(rows.stream().map(row -> row.get(place)).toList(), order))
             .toList());
   }
@@ -81,7 +81,7 @@ interface Fold extends Function<List<Reply>, Reply> {
   private static Reply anyValue(List<Reply> replies) {
     List<Reply> values = replies.stream().filter(reply -> !reply.isNil()).toList();
     return values.isEmpty()
-        ? replies.get(0)
+        ? replies.getFirst()
         : values.get(ThreadLocalRandom.current().nextInt(values.size()));
   }
 }

@@ -220,7 +220,7 @@ final class Lanes implements Dispatcher {
     }
     if (needsRecognition(spec) && inFlight() == 0 && start >= failUntil) {
       Identity identity = login.identity();
-      connect(origin.recognise(identity), done -> askedAs = identity);
+      connect(origin.recognise(identity), _ -> askedAs = identity);
     }
     if (needsRecognition(spec)) {
       return inFlight() == 0 && fail(spec, start);

@@ -47,7 +47,7 @@ final class Legs {
     this.login = login;
     this.inbox = inbox;
     layouts = realms.stream().map(Origins::layout).toArray(Layout[]::new);
-    realms.forEach(realm -> byAddress.add(new HashMap<>()));
+    realms.forEach(_ -> byAddress.add(new HashMap<>()));
   }
 
   @SuppressWarnings("ReferenceEquality") // an equal layout is never published

@@ -93,7 +93,7 @@ final class Login {
 
   private void label(List<String> label, String value) {
     Map<List<String>, String> changed = new HashMap<>(labels);
-    changed.compute(label, (same, old) -> value.isEmpty() ? null : value);
+    changed.compute(label, (_, _) -> value.isEmpty() ? null : value);
     labels = Map.copyOf(changed);
   }
 }

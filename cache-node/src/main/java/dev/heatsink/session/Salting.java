@@ -161,7 +161,7 @@ final class Salting {
             || (spec.writes() && !Add.isIncrement(spec));
     spec.forEachKey(
         command,
-        (same, key) -> {
+        (_, key) -> {
           if (view.mayBeSalted(probe.pointAt(command, key), now)
               && warden.map().find(command, key).origin().equals(NamedOrigin.DEFAULT)) {
             needs.add(new Need(command.text(key), folding));
@@ -169,14 +169,14 @@ final class Salting {
         });
     probe.release();
     needs.removeAll(met);
-    return needs;
+    return List.copyOf(needs);
   }
 
   @SuppressWarnings("FutureReturnValueIgnored")
   private void await(List<Need> needs, Dispatcher dispatcher) {
     waiting = true;
     Futures.allOf(needs.stream().map(settler::meet))
-        .whenComplete((done, thrown) -> {
+        .whenComplete((_, thrown) -> {
           waiting = false;
           if (thrown == null) {
             met.addAll(needs);

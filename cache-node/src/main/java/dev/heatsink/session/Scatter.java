@@ -39,7 +39,7 @@ final class Scatter {
     }
     Map<Integer, List<Integer>> keysBySlot = new LinkedHashMap<>();
     for (int key = 1; key < command.count(); key += wordsPerKey) {
-      keysBySlot.computeIfAbsent(slots.of(command, key), slot -> new ArrayList<>()).add(key);
+      keysBySlot.computeIfAbsent(slots.of(command, key), _ -> new ArrayList<>()).add(key);
     }
     Fold fold =
         switch (name) {

@@ -47,7 +47,7 @@ public record Sessions(
 
   /** Returns the default origin, which has all that concerns no key. */
   Origins origins() {
-    return realms.get(0);
+    return realms.getFirst();
   }
 
   /** Returns whether keys are spread over several servers, or may come to be. */

@@ -55,7 +55,7 @@ final class SlotTransaction {
 
   /** Queued commands stay in the client's inbox, whose limits thus apply to them. */
   long neededFrom(long otherwise) {
-    return queued == null || queued.isEmpty() ? otherwise : queued.get(0).start();
+    return queued == null || queued.isEmpty() ? otherwise : queued.getFirst().start();
   }
 
   /** Finds the slot anew if keys have changed their origin. A WATCH cannot follow them. */

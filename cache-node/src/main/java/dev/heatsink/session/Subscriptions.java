@@ -122,7 +122,7 @@ final class Subscriptions {
     for (Feed feed : feeds.values()) {
       feed.link.send(
           Resp.command(auth),
-          (position, reply) -> {
+          (_, reply) -> {
             if (reply.isError()) {
               client.close();
             }
@@ -240,13 +240,13 @@ final class Subscriptions {
     void run(List<String> words) {
       link.send(
           Resp.command(words),
-          (position, reply) -> {
+          (_, reply) -> {
             refusal = reply.isError() ? reply.copy() : null;
             if (refusal == null) {
               link.out().writeBytes(MARK);
             }
           });
-      link.send(MARK, (position, reply) -> ran());
+      link.send(MARK, (_, _) -> ran());
     }
 
     private void ran() {
@@ -289,8 +289,7 @@ final class Subscriptions {
       if (!named && !channel.startsWith(KEYEVENT)) {
         return false;
       }
-      String key =
-          named ? channel.substring(KEYSPACE.length()) : parts.get(parts.size() - 1).text();
+      String key = named ? channel.substring(KEYSPACE.length()) : parts.getLast().text();
       int realm = shared.warden().indexOf(shared.warden().map().find(key).origin());
       return realm != shared.realms().indexOf(realmOf(primary));
     }

@@ -61,7 +61,7 @@ final class Vetting {
     }
     askedFor = start;
     verdict = null;
-    String key = needs.isEmpty() ? null : needs.get(0).key();
+    String key = needs.isEmpty() ? null : needs.getFirst().key();
     int words = spec.route() == Route.UNANNOUNCED ? UNANNOUNCED_WORDS : command.count();
     shared
         .referee()

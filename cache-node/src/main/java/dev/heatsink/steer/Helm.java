@@ -87,8 +87,8 @@ public final class Helm {
   }
 
   private CompletableFuture<?> changeTier(UnaryOperator<Orders> change) {
-    CompletableFuture<?> outcome = latest.thenCompose(earlier -> attempt(change, MOST_TRIES));
-    latest = outcome.exceptionally(failure -> null);
+    CompletableFuture<?> outcome = latest.thenCompose(_ -> attempt(change, MOST_TRIES));
+    latest = outcome.exceptionally(_ -> null);
     return outcome;
   }
 
@@ -98,7 +98,7 @@ public final class Helm {
     }
     return store
         .read()
-        .whenComplete((stored, failure) -> note(failure))
+        .whenComplete((_, failure) -> note(failure))
         .thenCompose(stored -> reconcile(stored, change))
         .thenCompose(done -> done ? completedFuture(true) : attempt(change, tries - 1));
   }

@@ -33,19 +33,20 @@ final class Frames {
   }
 
   private static void write(ByteBuf out, Object value, boolean resp3) {
-    if (value instanceof List<?> list) {
-      Resp.writeNumber(out, '*', list.size());
-      list.forEach(element -> write(out, element, resp3));
-    } else if (value instanceof Map<?, ?> map) {
-      Resp.writeNumber(out, resp3 ? '%' : '*', resp3 ? map.size() : 2L * map.size());
-      map.forEach((name, field) -> {
-        write(out, name, resp3);
-        write(out, field, resp3);
-      });
-    } else if (value instanceof Number number) {
-      Resp.writeNumber(out, ':', number.longValue());
-    } else {
-      Resp.writeBulk(out, value.toString());
+    switch (value) {
+      case List<?> list -> {
+        Resp.writeNumber(out, '*', list.size());
+        list.forEach(element -> write(out, element, resp3));
+      }
+      case Map<?, ?> map -> {
+        Resp.writeNumber(out, resp3 ? '%' : '*', resp3 ? map.size() : 2L * map.size());
+        map.forEach((name, field) -> {
+          write(out, name, resp3);
+          write(out, field, resp3);
+        });
+      }
+      case Number number -> Resp.writeNumber(out, ':', number.longValue());
+      default -> Resp.writeBulk(out, value.toString());
     }
   }
 

@@ -75,8 +75,8 @@ final class Membership {
             : directory.glance(interest());
     return glance
         .thenCompose(this::catchUp)
-        .thenCompose(caughtUp -> replica.amend(this::putRight))
-        .whenComplete((current, failure) -> beginInterval());
+        .thenCompose(_ -> replica.amend(this::putRight))
+        .whenComplete((_, _) -> beginInterval());
   }
 
   // Until cluster clients are redirected, a move has no effect to measure, and would be made twice.
@@ -108,7 +108,7 @@ final class Membership {
   }
 
   private CompletableFuture<Boolean> amendLatest(UnaryOperator<Edition> change) {
-    return replica.fetch().thenCompose(fetched -> replica.amend(change));
+    return replica.fetch().thenCompose(_ -> replica.amend(change));
   }
 
   private Edition withoutSelf(Edition edition) {

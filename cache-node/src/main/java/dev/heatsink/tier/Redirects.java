@@ -78,7 +78,7 @@ final class Redirects {
     }
     Map<String, Peer> peers =
         Stream.concat(Stream.of(self), reachable.stream().map(Redirects::peer))
-            .collect(toMap(Peer::id, identity(), (own, listed) -> own, TreeMap::new));
+            .collect(toMap(Peer::id, identity(), (own, _) -> own, TreeMap::new));
     boolean allDraining = reachable.stream().allMatch(Listing::draining);
     List<Peer> standIns =
         reachable.stream()
@@ -105,10 +105,7 @@ final class Redirects {
         .filter(member -> member.draining() && edition.table().slotCount(member.id()) == 0)
         .map(Listing::id)
         .collect(
-            toMap(
-                id -> Math.floorMod(id.hashCode(), HashSlot.COUNT),
-                identity(),
-                (one, other) -> one));
+            toMap(id -> Math.floorMod(id.hashCode(), HashSlot.COUNT), identity(), (one, _) -> one));
   }
 
   // A cluster has one owner to a slot. Nodes differ on a spread slot's, so that clients do too.

@@ -72,7 +72,7 @@ final class Replica {
         .publish(stored.head(), nextHead, next, goneFrom(next))
         .thenCompose(won -> {
           if (!won) {
-            return fetch().thenCompose(fetched -> amend(change, tries - 1));
+            return fetch().thenCompose(_ -> amend(change, tries - 1));
           }
           take(new Stored(nextHead, next, false));
           return completedFuture(true);

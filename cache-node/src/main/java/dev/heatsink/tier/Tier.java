@@ -226,7 +226,7 @@ public final class Tier {
         : directory
             .glance(new Interest(List.of(), ids))
             .thenApply(Glance::reports)
-            .exceptionally(failure -> Map.of())
+            .exceptionally(_ -> Map.of())
             .thenApply(this::status);
   }
 
@@ -284,7 +284,7 @@ public final class Tier {
 
   private <T> CompletableFuture<T> inTurn(Supplier<CompletableFuture<T>> operation) {
     CompletableFuture<T> result =
-        lastOperation.handle((done, failure) -> true).thenCompose(ready -> operation.get());
+        lastOperation.handle((_, _) -> true).thenCompose(_ -> operation.get());
     lastOperation = result;
     return result;
   }

@@ -67,7 +67,7 @@ final class Topology {
   }
 
   static Topology alone(Peer self) {
-    return new Topology(self, 0, List.of(self), slot -> self);
+    return new Topology(self, 0, List.of(self), _ -> self);
   }
 
   String selfId() {
@@ -117,12 +117,12 @@ final class Topology {
 
   Reply slots(boolean resp3) {
     return slots.computeIfAbsent(
-        resp3, same -> Frames.of(ranges.stream().map(Topology::slotsEntry).toList(), resp3));
+        resp3, _ -> Frames.of(ranges.stream().map(Topology::slotsEntry).toList(), resp3));
   }
 
   Reply shards(boolean resp3) {
     return shards.computeIfAbsent(
-        resp3, same -> Frames.of(peers.stream().map(this::shard).toList(), resp3));
+        resp3, _ -> Frames.of(peers.stream().map(this::shard).toList(), resp3));
   }
 
   private List<Range> rangesOf(Peer peer) {

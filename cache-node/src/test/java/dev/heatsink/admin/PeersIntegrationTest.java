@@ -56,7 +56,7 @@ class PeersIntegrationTest {
     AtomicBoolean closed = new AtomicBoolean();
     Address admin =
         serve(request -> {
-          request.connection().closeHandler(nothing -> closed.set(true));
+          request.connection().closeHandler(_ -> closed.set(true));
           request.response().setChunked(true).write("{");
         });
 
@@ -83,7 +83,7 @@ class PeersIntegrationTest {
         LOOPBACK,
         vertx
             .createHttpServer()
-            .connectionHandler(connection -> connections.incrementAndGet())
+            .connectionHandler(_ -> connections.incrementAndGet())
             .requestHandler(handler::accept)
             .listen(0, LOOPBACK)
             .await()

@@ -51,7 +51,7 @@ class CommandTableIntegrationTest {
   void findsTheKeys(String line, String keys) {
     Command command = command(line.split(" "));
     List<String> found = new ArrayList<>();
-    TABLE.find(command).forEachKey(command, (same, key) -> found.add(command.text(key)));
+    TABLE.find(command).forEachKey(command, (_, key) -> found.add(command.text(key)));
     assertThat(String.join(" ", found)).isEqualTo(keys);
   }
 

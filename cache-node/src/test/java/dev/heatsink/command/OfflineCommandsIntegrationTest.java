@@ -35,7 +35,7 @@ class OfflineCommandsIntegrationTest {
         parser.parse(frame, 0, frame.length);
         Command command = parser.command();
         List<String> keys = new ArrayList<>();
-        table.find(command).forEachKey(command, (same, at) -> keys.add(command.text(at)));
+        table.find(command).forEachKey(command, (_, at) -> keys.add(command.text(at)));
         String reply = client.call(("command getkeys " + line).split(" "));
         assertThat(Reply.of(reply.getBytes(ISO_8859_1)).elements())
             .as(line)

@@ -137,7 +137,7 @@ class DataContractIntegrationTest extends Contract {
     int step = 0;
     do {
       List<String> page = Frames.texts(call("SCAN " + cursor + " MATCH l* COUNT 9 TYPE string"));
-      cursor = page.get(0);
+      cursor = page.getFirst();
       seen.addAll(page.subList(1, page.size()));
       String key = lasting.get(step++ * 7 % 100);
       Frames.exchange(client, "DEL -" + key, "SET " + key + " w", "SET new:" + step + " v");

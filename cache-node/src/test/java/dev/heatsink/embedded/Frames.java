@@ -25,7 +25,7 @@ final class Frames {
   }
 
   static String call(RawClient client, String command) {
-    return client.pipeline(List.of(words(command))).get(0);
+    return client.pipeline(List.of(words(command))).getFirst();
   }
 
   /** Sends a pipeline, and returns its replies with every push that precedes a later reply. */

@@ -103,7 +103,7 @@ class TrackingContractIntegrationTest extends Contract {
         .contains(array(OK, bulk("v")))
         .satisfiesAnyOf(
             frames -> assertThat(frames).last().isEqualTo(invalidation("k")),
-            frames -> assertThat(link.read()).isEqualTo(invalidation("k")));
+            _ -> assertThat(link.read()).isEqualTo(invalidation("k")));
   }
 
   @Test

@@ -25,7 +25,7 @@ final class Pieces {
 
   private static List<ByteBuf> split(String bytes, int mostBytes) {
     SplittableRandom random = new SplittableRandom(bytes.hashCode());
-    ByteBuf rest = whole(bytes).get(0);
+    ByteBuf rest = whole(bytes).getFirst();
     List<ByteBuf> pieces = new ArrayList<>();
     while (rest.isReadable()) {
       pieces.add(rest.readSlice(Math.min(rest.readableBytes(), 1 + random.nextInt(mostBytes))));

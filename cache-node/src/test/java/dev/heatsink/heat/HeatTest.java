@@ -49,7 +49,7 @@ class HeatTest {
           new Copies.Policy(budget, new Staleness(Map.of()), new CopyPause()));
   private final Reader reader = copies.newReader();
   private final Map<Integer, Copy> filled = new HashMap<>();
-  private final Heat heat = new Heat(loop, new Warmth(loop), budget, (key, slot) -> null);
+  private final Heat heat = new Heat(loop, new Warmth(loop), budget, (_, _) -> null);
   private final CommandTable commands = new CommandTable();
   private final Spec get = commands.find(command(0));
   private final Random random = new Random(1);
@@ -90,8 +90,8 @@ class HeatTest {
         heat.refresh();
       }
     }
-    assertThat(hot().get(0).key()).isEqualTo(key(STAR));
-    assertThat(hot().get(0).readsPerSecond()).isBetween(500.0, 1600.0);
+    assertThat(hot().getFirst().key()).isEqualTo(key(STAR));
+    assertThat(hot().getFirst().readsPerSecond()).isBetween(500.0, 1600.0);
   }
 
   @Test
@@ -146,7 +146,7 @@ class HeatTest {
 
   private int hit(int key) {
     filled
-        .computeIfAbsent(key, first -> copies.fill(key(key), get.kind(), null, reader))
+        .computeIfAbsent(key, _ -> copies.fill(key(key), get.kind(), null, reader))
         .take(reader, link.enqueued(), 1);
     return key;
   }

@@ -30,7 +30,7 @@ class StrideTest {
     return IntStream.generate(stride::next)
         .limit(requests)
         .filter(weight -> weight > 0)
-        .peek(weight -> stride.spend())
+        .peek(_ -> stride.spend())
         .summaryStatistics();
   }
 }

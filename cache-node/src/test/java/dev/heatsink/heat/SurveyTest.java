@@ -36,7 +36,7 @@ class SurveyTest {
           loop,
           new Warmth(loop),
           new CopyBudget(loop, 1 << 20),
-          (key, slot) -> key.startsWith("tenant:7:".getBytes(US_ASCII)) ? BIG : REST);
+          (key, _) -> key.startsWith("tenant:7:".getBytes(US_ASCII)) ? BIG : REST);
 
   @ParameterizedTest
   @CsvSource({

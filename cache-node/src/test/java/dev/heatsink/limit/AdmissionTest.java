@@ -43,7 +43,7 @@ class AdmissionTest {
     assertThat(peers).allMatch(peer -> peer.waiting.size() <= 2000, "a second's worth");
     assertThat(peers).allMatch(peer -> peer.admitted.size() > 1200, "most of the capacity is used");
 
-    run(peers, 3, peer -> {});
+    run(peers, 3, _ -> {});
     refused.clear();
     run(peers, 2, peer -> peer.send(10, "heavy:k"));
     assertThat(refused).isEmpty();
@@ -59,7 +59,7 @@ class AdmissionTest {
   void aFewBulkLoadsAreNotRefusedHoweverLongTheyTake() {
     List<Peer> peers = peers(15);
     peers.forEach(peer -> peer.send(2000, "k"));
-    run(peers, 5, peer -> {});
+    run(peers, 5, _ -> {});
     assertThat(refused).isEmpty();
   }
 
@@ -69,7 +69,7 @@ class AdmissionTest {
     for (int stall = 0; stall < 3; stall++) {
       peers.forEach(peer -> peer.send(50, "k").resume());
       pass(3000);
-      run(peers, 1, peer -> {});
+      run(peers, 1, _ -> {});
     }
     assertThat(refused).isEmpty();
     assertThat(peers).allMatch(peer -> peer.waiting.isEmpty());

@@ -75,8 +75,7 @@ class AdminIntegrationTest {
     rig.onOrigin("SET k " + "v".repeat(10_000));
 
     eventually()
-        .until(
-            () -> rig.copy(client, "GET k"), reply -> rig.metric("heatsink_copy_bytes") > 10_000);
+        .until(() -> rig.copy(client, "GET k"), _ -> rig.metric("heatsink_copy_bytes") > 10_000);
   }
 
   @Test

@@ -120,7 +120,7 @@ class ClusterDifferentialIntegrationTest extends OnSharedCluster {
   }
 
   private String tagged(String type, int tag) {
-    return texts(withTags(traffic.onKey("@" + type, tag))).get(0);
+    return texts(withTags(traffic.onKey("@" + type, tag))).getFirst();
   }
 
   private static String withTags(String request) {

@@ -80,7 +80,7 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
 
     List<String> replies = send("MSET @moved a @stays b; GET @stays; SET @stays c; GET @moved");
 
-    assertThat(replies.get(0)).startsWith("-TRYAGAIN").contains("nothing was run");
+    assertThat(replies.getFirst()).startsWith("-TRYAGAIN").contains("nothing was run");
     assertThat(replies).endsWith(bulk("20"), OK, bulk("10"));
     assertThat(sendAcrossTheMove("MSET @moved a @stays b; APPEND @stays c; GET @stays"))
         .as("once the node knows of the migration")
@@ -114,7 +114,7 @@ class ClusterMigrationIntegrationTest extends OnSharedCluster {
     front.copy(client, inSlot("MGET @stays"));
     migration = cluster.beginMigration(SLOT, primaryWithout(SLOT));
 
-    assertThat(sendAcross("ASK|TRYAGAIN", "MGET @stays @absent; SET @stays new").get(0))
+    assertThat(sendAcross("ASK|TRYAGAIN", "MGET @stays @absent; SET @stays new").getFirst())
         .startsWith("-TRYAGAIN");
   }
 

@@ -84,7 +84,7 @@ class ConcurrencyIntegrationTest {
       for (int j = 0; j < values.length; j++) {
         int key = Integer.parseInt(command.get(j + 1));
         long value = number(values[j]);
-        if (command.get(0).equals("INCR")) {
+        if (command.getFirst().equals("INCR")) {
           increments.get(key).add(value);
           floor[key]++;
         }

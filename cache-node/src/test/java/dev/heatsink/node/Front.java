@@ -23,7 +23,7 @@ class Front implements AutoCloseable {
   private final Queue<RawClient> clients = new ConcurrentLinkedQueue<>();
 
   Front(String origin) {
-    this(origin, settings -> {});
+    this(origin, _ -> {});
   }
 
   Front(String origin, Consumer<NodeSettings.Builder> customize) {
@@ -100,7 +100,7 @@ class Front implements AutoCloseable {
               repeat(client, depth, command);
               return repeat(client, depth, command).get(depth - 1);
             },
-            reply -> metric(metric) > before);
+            _ -> metric(metric) > before);
   }
 
   RawClient closedWithNode(RawClient client) {

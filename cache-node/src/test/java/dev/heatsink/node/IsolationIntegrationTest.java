@@ -107,7 +107,7 @@ class IsolationIntegrationTest {
     eventually()
         .until(
             () -> repeat(owner, 400, "GET celebrity"),
-            replies -> rig.get("/api/hot-keys").body().contains("celebrity"));
+            _ -> rig.get("/api/hot-keys").body().contains("celebrity"));
 
     assertThat(pipeline(denied, "HEATSINK ID", "HEATSINK HELLO 1", "HEATSINK RING"))
         .noneMatch(reply -> reply.startsWith("-") || reply.contains("celebrity"));

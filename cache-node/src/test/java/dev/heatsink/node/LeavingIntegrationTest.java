@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LeavingIntegrationTest {
-  @AutoClose private final Rig rig = Rig.start(settings -> {});
+  @AutoClose private final Rig rig = Rig.start(_ -> {});
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})

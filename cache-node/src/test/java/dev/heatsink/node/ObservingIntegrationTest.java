@@ -127,7 +127,7 @@ class ObservingIntegrationTest {
     eventually()
         .until(
             () -> repeat(client, 50, "INCRBY views 1"),
-            replies -> rig.metric("heatsink_unsettled_adds") > 0);
+            _ -> rig.metric("heatsink_unsettled_adds") > 0);
     assertThat(why("views")).startsWith("Salted");
     eventually().until(() -> rig.metric("heatsink_unsettled_adds") == 0);
   }

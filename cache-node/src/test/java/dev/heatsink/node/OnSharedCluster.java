@@ -98,7 +98,7 @@ abstract class OnSharedCluster {
       return context
           .getRoot()
           .getStore(ExtensionContext.Namespace.GLOBAL)
-          .computeIfAbsent(Resolver.class, key -> RedisCluster.start(3, 0));
+          .computeIfAbsent(Resolver.class, _ -> RedisCluster.start(3, 0));
     }
   }
 }

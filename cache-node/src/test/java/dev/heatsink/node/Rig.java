@@ -30,7 +30,7 @@ final class Rig extends Front {
   }
 
   static Rig start() {
-    return start(settings -> {});
+    return start(_ -> {});
   }
 
   static Rig start(Consumer<NodeSettings.Builder> customize) {

@@ -83,7 +83,8 @@ class RulesIntegrationTest {
       RawClient direct = two.toHome();
       eventually()
           .until(() ->
-              call(direct, "HEXISTS " + RuleCopy.ALL_KEYS.get(0) + " vouched").equals(integer(1)));
+              call(direct, "HEXISTS " + RuleCopy.ALL_KEYS.getFirst() + " vouched")
+                  .equals(integer(1)));
       assertThat(call(client, "GET t:1")).isEqualTo(bulk("v"));
 
       Front ignorant = two.keep(new Front(two.home.uri()));

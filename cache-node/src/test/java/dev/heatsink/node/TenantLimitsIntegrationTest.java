@@ -115,7 +115,7 @@ class TenantLimitsIntegrationTest {
       eventually()
           .until(
               () -> repeat(tunnel, 20, "GET t:k"),
-              refused -> rig.get("/api/tier").body().contains("a second: the prefix 't:' is over"));
+              _ -> rig.get("/api/tier").body().contains("a second: the prefix 't:' is over"));
     }
   }
 

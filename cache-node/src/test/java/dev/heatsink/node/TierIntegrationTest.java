@@ -48,7 +48,7 @@ class TierIntegrationTest {
       second.awaitDrained();
 
       eventually().until(() -> rig.ringNodes().size() == 1);
-      assertThat(rig.ringNodes().get(0).getInteger("slots")).isEqualTo(16_384);
+      assertThat(rig.ringNodes().getFirst().getInteger("slots")).isEqualTo(16_384);
     }
   }
 
@@ -93,15 +93,14 @@ class TierIntegrationTest {
   void theNewOwnerCopiesAHotKeyAtItsFirstRead() {
     List<List<String>> reads =
         IntStream.range(0, 40).mapToObj(i -> List.of("GET", "k" + i)).toList();
-    try (Node second = rig.startAnotherNode(settings -> {});
+    try (Node second = rig.startAnotherNode(_ -> {});
         RawClient client = RawClient.connect(second.port())) {
       String address = "127.0.0.1:" + second.port();
       eventually()
-          .until(
-              () -> client.pipeline(reads), replies -> listed(address).getInteger("slots") > 6000);
+          .until(() -> client.pipeline(reads), _ -> listed(address).getInteger("slots") > 6000);
       CompletableFuture<?> drained = runInBackground(second::drain);
       eventually()
-          .until(() -> client.pipeline(reads), r -> listed(address).getInteger("slots") == 0);
+          .until(() -> client.pipeline(reads), _ -> listed(address).getInteger("slots") == 0);
 
       rig.connect().pipeline(reads);
 

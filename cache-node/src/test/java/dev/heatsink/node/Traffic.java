@@ -119,9 +119,9 @@ final class Traffic {
   }
 
   private List<String> writeStep() {
-    String counter = fill(random.nextInt(10) == 0 ? "@string" : "@counter").get(0);
+    String counter = fill(random.nextInt(10) == 0 ? "@string" : "@counter").getFirst();
     String field = String.join(" ", fill("@hash ?field"));
-    String string = fill("@string").get(0);
+    String string = fill("@string").getFirst();
     return switch (random.nextInt(16)) {
       case 0 -> run("INCR " + counter);
       case 1 -> run("INCR " + counter, "INCRBY " + counter + " ?int", "DECR " + counter);
@@ -131,7 +131,7 @@ final class Traffic {
       case 4 -> concat(requests("SET " + counter + " 9223372036854775803"), run("INCR " + counter));
       case 5 -> run("HINCRBY " + field + " ?int", "HINCRBY " + field + " 1", "HINCRBY @hash f0 1");
       case 6 -> concat(requests("HSET " + field + " ?extreme"), run("HINCRBY " + field + " ?int"));
-      case 7 -> rateLimiter(fill("@counter").get(0));
+      case 7 -> rateLimiter(fill("@counter").getFirst());
       case 8 ->
           run("SET " + string + " ?text", "SET " + string + " ?int", "APPEND " + string + " 1");
       case 9 -> run("SET " + counter + " ?int", "INCR " + counter, "DEL " + counter);

@@ -50,7 +50,7 @@ final class TwoOrigins implements AutoCloseable {
 
   /** Starts a move from home, and does something between its copying and its fence. */
   void whileCatchingUp(String action, Runnable meanwhile) {
-    try (Straggler straggler = new Straggler(home, RuleCopy.ALL_KEYS.get(0))) {
+    try (Straggler straggler = new Straggler(home, RuleCopy.ALL_KEYS.getFirst())) {
       start(action);
       eventually()
           .until(

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class ValkeyCommandsIntegrationTest extends OnSharedCluster {
   @Test
   void clusterScanLeavesOutTheNodesOwnKeys() {
-    String direct = cluster.call(cluster.primaries().get(0), "CLUSTERSCAN", "0");
+    String direct = cluster.call(cluster.primaries().getFirst(), "CLUSTERSCAN", "0");
     if (direct.startsWith("-")) {
       assertThat(call(client, "CLUSTERSCAN 0")).isEqualTo(direct);
       return;
@@ -26,7 +26,7 @@ class ValkeyCommandsIntegrationTest extends OnSharedCluster {
     String cursor = "0";
     do {
       List<String> page = texts(client.call("CLUSTERSCAN", cursor));
-      cursor = page.get(0);
+      cursor = page.getFirst();
       found.addAll(page.subList(1, page.size()));
     } while (!cursor.equals("0"));
 
@@ -39,7 +39,7 @@ class ValkeyCommandsIntegrationTest extends OnSharedCluster {
     RawClient other = front.connect();
 
     assertThat(call(client, capa))
-        .isEqualTo(cluster.call(cluster.primaries().get(0), capa.split(" ")));
+        .isEqualTo(cluster.call(cluster.primaries().getFirst(), capa.split(" ")));
 
     assertThat(call(other, "CLIENT INFO")).contains("cmd=client|info").doesNotContain("capa=r");
   }

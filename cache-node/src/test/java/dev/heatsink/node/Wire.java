@@ -50,7 +50,7 @@ final class Wire {
   }
 
   static String call(RawClient client, String command) {
-    return pipeline(client, command).get(0);
+    return pipeline(client, command).getFirst();
   }
 
   /** Runs commands that set the scene, none of which may fail. */
@@ -79,8 +79,7 @@ final class Wire {
   static void keepReading(Duration time, RawClient client, String read) {
     long start = System.nanoTime();
     eventually()
-        .until(
-            () -> repeat(client, 4, read), replies -> System.nanoTime() - start > time.toNanos());
+        .until(() -> repeat(client, 4, read), _ -> System.nanoTime() - start > time.toNanos());
   }
 
   static ConditionFactory eventually() {

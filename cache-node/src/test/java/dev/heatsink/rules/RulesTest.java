@@ -60,7 +60,7 @@ class RulesTest {
             rules.withRule(Span.ofPrefix("h:grouped:"), "edge", "ann"), Span.ofPrefix("h"), "big");
     KeyMap map = new KeyMap(rules);
 
-    assertThat(map.keysOf(rules.moves().get(0)))
+    assertThat(map.keysOf(rules.moves().getFirst()))
         .accepts("h:1", "h:grouped:1")
         .rejects("h:vip:1", "heatsink:directory", "i");
     assertThat(map.find("h:grouped:1").origin()).isEqualTo("big");

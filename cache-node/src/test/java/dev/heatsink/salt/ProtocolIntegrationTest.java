@@ -62,9 +62,9 @@ class ProtocolIntegrationTest {
     redis.call("FLUSHALL");
     redis.call("HSET", KEY, "b", "text");
     Protocol protocol =
-        new Protocol((slot, command) -> CompletableFuture.completedFuture(execute(command)));
+        new Protocol((_, command) -> CompletableFuture.completedFuture(execute(command)));
     Salt salt = new Salt(KEY, Kind.HASH, "g", List.of(1, 2), false);
-    protocol.create(salt).thenCompose(made -> protocol.open(salt, -1)).join();
+    protocol.create(salt).thenCompose(_ -> protocol.open(salt, -1)).join();
     protocol.add(salt, 0, Map.of("a", 1L, "b", 2L, "c", 3L)).join();
 
     assertThat(protocol.fold(KEY).join()).isTrue();
@@ -119,8 +119,7 @@ class ProtocolIntegrationTest {
       }
       finishSteps();
       faulty = false;
-      CompletableFuture<?> rolledBack =
-          protocol.foldAll().thenCompose(folded -> judge(acknowledged));
+      CompletableFuture<?> rolledBack = protocol.foldAll().thenCompose(_ -> judge(acknowledged));
       finishSteps();
       assertThat(rolledBack).isDone();
       checks.add(rolledBack);
@@ -153,7 +152,7 @@ class ProtocolIntegrationTest {
       protocol
           .create(salt)
           .thenRun(() -> known.add(salt))
-          .thenCompose(made -> protocol.open(salt, -1));
+          .thenCompose(_ -> protocol.open(salt, -1));
     }
 
     private void add(int index) {
@@ -162,7 +161,7 @@ class ProtocolIntegrationTest {
           known.isEmpty()
               ? CompletableFuture.completedFuture(false)
               : protocol.add(
-                  known.get(known.size() - 1),
+                  known.getLast(),
                   random.nextInt(2),
                   Map.of(kind == Kind.STRING ? "" : "f", amount));
       checks.add(
@@ -178,7 +177,7 @@ class ProtocolIntegrationTest {
 
     private void read() {
       BitSet before = (BitSet) acknowledged.clone();
-      checks.add(protocol.settle(KEY).thenCompose(settled -> judge(before)));
+      checks.add(protocol.settle(KEY).thenCompose(_ -> judge(before)));
     }
 
     private CompletableFuture<Void> judge(BitSet required) {
@@ -236,7 +235,7 @@ class ProtocolIntegrationTest {
     }
 
     private void rethrow(CompletableFuture<?> failed) {
-      Throwable cause = failed.handle((done, failure) -> failure.getCause()).join();
+      Throwable cause = failed.handle((_, failure) -> failure.getCause()).join();
       throw new AssertionError(cause.getMessage(), cause);
     }
   }

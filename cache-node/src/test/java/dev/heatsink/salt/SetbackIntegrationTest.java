@@ -39,7 +39,7 @@ class SetbackIntegrationTest implements Store {
     redis.call("HELLO", "3");
     redis.call("FLUSHALL");
     redis.call("HSET", KEY, "old", "0", "new", "0");
-    protocol.create(salt).thenCompose(made -> protocol.open(salt, -1)).join();
+    protocol.create(salt).thenCompose(_ -> protocol.open(salt, -1)).join();
   }
 
   @ParameterizedTest
@@ -149,7 +149,7 @@ class SetbackIntegrationTest implements Store {
 
       @Override
       public CompletableFuture<Boolean> runIf(Guard guard, List<List<String>> commands) {
-        return resumed.thenCompose(going -> Store.super.runIf(guard, commands));
+        return resumed.thenCompose(_ -> Store.super.runIf(guard, commands));
       }
     };
   }
@@ -166,6 +166,6 @@ class SetbackIntegrationTest implements Store {
 
   private long read(String field) {
     return Long.parseLong(
-        protocol.settle(KEY).thenCompose(settled -> run("HGET", KEY, field)).join().text());
+        protocol.settle(KEY).thenCompose(_ -> run("HGET", KEY, field)).join().text());
   }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class ShutdownIntegrationTest {
   private final Vertx vertx = Vertx.vertx();
   private final RespServer server =
-      RespServer.listen(vertx, "127.0.0.1", 0, connection -> new Unserved()).await();
+      RespServer.listen(vertx, "127.0.0.1", 0, _ -> new Unserved()).await();
 
   @AfterEach
   void stop() {

@@ -39,7 +39,7 @@ class ClientMemoryTest {
   private static Connection holding(ClientMemory memory, int bytes) {
     Connection connection =
         Connection.serve(
-            new EmbeddedChannel(new ChannelInboundHandlerAdapter()), served -> new Unserved());
+            new EmbeddedChannel(new ChannelInboundHandlerAdapter()), _ -> new Unserved());
     connection.hold(bytes);
     memory.open(connection).mayHaveGrown();
     return connection;

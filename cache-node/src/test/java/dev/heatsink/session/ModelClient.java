@@ -22,12 +22,12 @@ final class ModelClient implements Client {
 
   record Request(List<String> command, long time, int step) {
     List<Integer> keys() {
-      int count = command.get(0).equals("MGET") ? command.size() - 1 : 1;
+      int count = command.getFirst().equals("MGET") ? command.size() - 1 : 1;
       return command.stream().skip(1).limit(count).map(Integer::valueOf).toList();
     }
 
     boolean writes() {
-      return List.of("INCR", "EVAL").contains(command.get(0));
+      return List.of("INCR", "EVAL").contains(command.getFirst());
     }
   }
 

@@ -125,7 +125,7 @@ class SequencerTest {
           Stream.generate(() -> new ModelClient(loop, link, warmth, origin, fallsBehind))
               .limit(3)
               .toList();
-      IntStream.range(0, 2000).forEach(i -> takeRandomStep());
+      IntStream.range(0, 2000).forEach(_ -> takeRandomStep());
       for (int i = 0; i < 10_000 && clients.stream().anyMatch(c -> c.unanswered() > 0); i++) {
         channel.runPendingTasks();
         origin.runOne();
@@ -144,7 +144,7 @@ class SequencerTest {
       } else if (choice < 45) {
         channel.runPendingTasks();
       } else if (choice < 72) {
-        IntStream.range(0, 1 + random.nextInt(6)).forEach(i -> origin.runOne());
+        IntStream.range(0, 1 + random.nextInt(6)).forEach(_ -> origin.runOne());
       } else if (choice < 98) {
         origin.deliver(1 + random.nextInt(8));
       } else {
@@ -181,7 +181,7 @@ class SequencerTest {
           boolean sameBatch =
               wrote == step
                   && last.request().writes()
-                  && last.values().get(0) < answer.values().get(0);
+                  && last.values().getFirst() < answer.values().getFirst();
           assertThat(wrote > answer.request().step() && (wrote > step || sameBatch))
               .as("seed %d: %s comes after %s", seed, answer, last)
               .isTrue();
@@ -231,9 +231,9 @@ class SequencerTest {
     }
 
     private int stepReaching(Answer write) {
-      int key = write.request().keys().get(0);
+      int key = write.request().keys().getFirst();
       return IntStream.rangeClosed(0, write.step())
-          .filter(step -> origin.history.get(step).values()[key] >= write.values().get(0))
+          .filter(step -> origin.history.get(step).values()[key] >= write.values().getFirst())
           .findFirst()
           .orElseThrow();
     }
@@ -241,7 +241,7 @@ class SequencerTest {
     private State stateAt(long time) {
       return origin.history.stream()
           .filter(s -> s.time() <= time)
-          .reduce((a, b) -> b)
+          .reduce((_, b) -> b)
           .orElseThrow();
     }
 

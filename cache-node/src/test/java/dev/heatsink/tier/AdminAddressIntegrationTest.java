@@ -39,6 +39,6 @@ class AdminAddressIntegrationTest {
   }
 
   private static Listing seenBy(Member viewer, Member member) {
-    return viewer.tier.find(member.listing.address()).get(0);
+    return viewer.tier.find(member.listing.address()).getFirst();
   }
 }

@@ -213,7 +213,7 @@ class ClusterViewIntegrationTest {
 
   private String firstNamed(int slot) {
     List<Member> path = follow(first, slot);
-    return path.get(path.size() - 1).listing.id();
+    return path.getLast().listing.id();
   }
 
   private List<Member> follow(Member start, int slot) {

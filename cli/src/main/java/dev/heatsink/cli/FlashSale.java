@@ -112,7 +112,7 @@ final class FlashSale implements AutoCloseable {
   /** Reads the counter, which must hold each like acknowledged so far, and none twice. */
   long checkedLikes() {
     long least = likesAcknowledged.get();
-    long stored = servers.get(0).likes.get();
+    long stored = servers.getFirst().likes.get();
     long most = likesSent.get();
     if (stored < least || stored > most) {
       throw new DemoFailure(
@@ -142,7 +142,7 @@ final class FlashSale implements AutoCloseable {
     try {
       forEach(PRODUCTS, (server, id) -> server.products.invalidateAsync(id));
       forEach(CARTS, (server, id) -> server.carts.invalidateAsync(id));
-      servers.get(0).likes.delete();
+      servers.getFirst().likes.delete();
     } finally {
       servers.forEach(server -> server.client.close());
     }
@@ -194,7 +194,7 @@ final class FlashSale implements AutoCloseable {
   }
 
   private void track(CompletableFuture<?> call) {
-    call.whenComplete((result, problem) -> {
+    call.whenComplete((_, problem) -> {
       if (problem != null) {
         failure = problem;
       }
@@ -211,7 +211,7 @@ final class FlashSale implements AutoCloseable {
     CompletableFuture<?> calls =
         Futures.allOf(
             IntStream.range(0, count)
-                .mapToObj(id -> call.apply(servers.get(0), Integer.toString(id))));
+                .mapToObj(id -> call.apply(servers.getFirst(), Integer.toString(id))));
     try {
       calls.join();
     } catch (CompletionException refused) {

@@ -83,7 +83,7 @@ public final class Main {
         .setUsageHelpWidth(100)
         .setParameterExceptionHandler(new Misuse())
         .setDefaultValueProvider(new Variables(System.getenv()))
-        .setExecutionExceptionHandler((failure, command, parsed) -> {
+        .setExecutionExceptionHandler((failure, command, _) -> {
           if (!(failure instanceof StartException || failure instanceof CommandFailure)) {
             throw failure;
           }

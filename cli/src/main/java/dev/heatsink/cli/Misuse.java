@@ -14,7 +14,7 @@ final class Misuse implements IParameterExceptionHandler {
     CommandLine command = misuse.getCommandLine();
     String message =
         misuse instanceof UnmatchedArgumentException stray && !stray.getUnmatched().isEmpty()
-            ? describe(stray.getUnmatched().get(0), command.getCommandSpec())
+            ? describe(stray.getUnmatched().getFirst(), command.getCommandSpec())
             : String.valueOf(misuse.getMessage())
                 .replaceAll("(?s)//.*@", "//***@")
                 .replaceAll("(?s) but found '.*'", "");

@@ -43,7 +43,7 @@ final class ProgressBar implements AutoCloseable {
     }
   }
 
-  @SuppressWarnings("SystemConsoleNull") // it is null without a terminal on Java 17 and 25
+  @SuppressWarnings("SystemConsoleNull") // since Java 25 it is null again without a terminal
   static boolean isTerminal() {
     return System.console() != null;
   }

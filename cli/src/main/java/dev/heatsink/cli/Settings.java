@@ -114,7 +114,7 @@ final class Settings {
       }
       String problem = String.valueOf(refusal.getMessage());
       List<Value> culprits = culprits(values, some -> causes(some, problem, build));
-      String option = culprits.get(0).setting().option().longestName();
+      String option = culprits.getFirst().setting().option().longestName();
       throw new Mistake(
           culprits.stream().map(Value::place).collect(joining(" and ")),
           problem

@@ -53,7 +53,7 @@ final class TopScreen {
         .filter(key -> key.getString("treatment").equals("passed"))
         .limit(EXPLAINED_KEYS)
         .forEach(key -> lines.add(shorten(key.getString("key")) + ": " + key.getString("why")));
-    return lines;
+    return List.copyOf(lines);
   }
 
   private static List<String> cells(JsonObject key) {

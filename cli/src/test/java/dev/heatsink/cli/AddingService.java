@@ -63,7 +63,7 @@ final class AddingService {
       counter
           .addAsync(1)
           .whenCompleteAsync(
-              (done, failure) -> {
+              (_, failure) -> {
                 Throwable cause =
                     failure instanceof CompletionException ? failure.getCause() : failure;
                 if (cause == null) {

@@ -84,7 +84,7 @@ class DemoIntegrationTest {
       start("--origin", uriOf(server));
       awaitWhileItRuns(() -> !redis.keys("demo-*:cart:*").isEmpty());
 
-      redis.set(redis.keys("demo-*:product:42").get(0), "spoilt");
+      redis.set(redis.keys("demo-*:product:42").getFirst(), "spoilt");
 
       assertThat(exitCode()).isEqualTo(1);
       assertThat(output()).contains("the demo failed: product 42 came back as spoilt");

@@ -159,7 +159,7 @@ class DoctorIntegrationTest {
                 .connect()) {
       String admin = " --admin http://127.0.0.1:" + node.adminPort();
       Cache<String> cache = sdk.cache("shop:item:", Codec.string()).build();
-      assertThat(cache.get("1", key -> "loaded")).isEqualTo("loaded");
+      assertThat(cache.get("1", _ -> "loaded")).isEqualTo("loaded");
       cache.put("2", "put");
       assertThat(cache.getAll(List.of("1", "2"))).hasSize(2);
       cache.clear();

@@ -41,7 +41,7 @@ class ManualSettingsTest {
   void theExampleLoads(@TempDir Path directory) throws IOException {
     List<Example> examples = Manual.examples(Language.YAML);
     assertThat(examples).as("the YAML examples, of which this test knows one").hasSize(1);
-    String example = examples.get(0).text();
+    String example = examples.getFirst().text();
     Files.writeString(directory.resolve("origin.secret"), "redis://:pw@127.0.0.1:7000\n");
     NodeSettings settings = load(Files.writeString(directory.resolve("heatsink.yaml"), example));
     assertThat(settings)

@@ -50,7 +50,7 @@ class SaltingIntegrationTest {
     startService();
     startService();
 
-    try (RawClient plain = RawClient.connect(nodes.get(0).port)) {
+    try (RawClient plain = RawClient.connect(nodes.getFirst().port)) {
       for (int round = 2; round > 0; round--) {
         saltAll(plain);
         nodes.get(round).close();
@@ -61,9 +61,10 @@ class SaltingIntegrationTest {
         readAll(plain);
       }
       saltAll(plain);
-      assertThat(heatsink("fold set --admin " + nodes.get(0).admin())).contains("set is folded");
+      assertThat(heatsink("fold set --admin " + nodes.getFirst().admin()))
+          .contains("set is folded");
     }
-    nodes.get(0).close();
+    nodes.getFirst().close();
     for (Process service : services) {
       service.getOutputStream().close();
     }
@@ -85,7 +86,7 @@ class SaltingIntegrationTest {
 
   private void startService() throws IOException {
     List<String> command = NodeProcess.java(AddingService.class);
-    command.add("heatsink://" + nodes.get(0).address());
+    command.add("heatsink://" + nodes.getFirst().address());
     command.addAll(KEYS);
     services.add(
         new ProcessBuilder(command)
@@ -103,7 +104,7 @@ class SaltingIntegrationTest {
           unsalted.stream()
               .map(key ->
                   CompletableFuture.runAsync(
-                      () -> heatsink("salt " + key + " --admin " + nodes.get(0).admin()),
+                      () -> heatsink("salt " + key + " --admin " + nodes.getFirst().admin()),
                       task -> new Thread(task).start()))
               .toList()
               .forEach(CompletableFuture::join);

@@ -88,6 +88,7 @@ final class Callbacks {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // the very same callback
   private void check() {
     checkScheduled = false;
     Runnable head = queue.peek();
@@ -119,7 +120,9 @@ final class Callbacks {
   /** A thread that waits for a socket is runnable too, but in native code. */
   private static boolean isComputing(Thread worker) {
     ThreadInfo info =
-        worker.getState() == Thread.State.RUNNABLE ? THREADS.getThreadInfo(worker.getId()) : null;
+        worker.getState() == Thread.State.RUNNABLE
+            ? THREADS.getThreadInfo(worker.threadId())
+            : null;
     return info != null && !info.isInNative();
   }
 

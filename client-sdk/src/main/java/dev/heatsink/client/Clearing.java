@@ -36,7 +36,7 @@ final class Clearing {
     String start = prefix.replaceAll("[\\\\*?\\[\\]]", "\\\\$0");
     return new Scan(start + "*" + LeaseKey.MARK + "????")
         .start()
-        .thenCompose(leasesGone -> new Scan(start + "*").start());
+        .thenCompose(_ -> new Scan(start + "*").start());
   }
 
   private CompletableFuture<?> delete(List<Reply> keys) {
@@ -76,7 +76,7 @@ final class Clearing {
       router
           .send(request)
           .thenApply(Reply::elements)
-          .thenCompose(page -> delete(page.get(1).elements()).thenApply(gone -> page.get(0).text()))
+          .thenCompose(page -> delete(page.get(1).elements()).thenApply(_ -> page.get(0).text()))
           .whenComplete((next, failure) -> {
             if (failure != null) {
               done.completeExceptionally(describe(failure));

@@ -24,7 +24,7 @@ final class Engine {
   // Lettuce's channels run on this loop, so the transport has to be its choice.
   private final EventLoopGroupProvider threads =
       new DefaultEventLoopGroupProvider(
-          1, (ThreadFactoryProvider) name -> new DefaultThreadFactory("heatsink-loop", true));
+          1, (ThreadFactoryProvider) _ -> new DefaultThreadFactory("heatsink-loop", true));
   private final EventLoop loop = threads.allocate(Transports.eventLoopGroupClass()).next();
   private final Callbacks callbacks = new Callbacks(loop);
   private final AtomicInteger pending = new AtomicInteger();

@@ -36,7 +36,7 @@ final class Expiries {
     // On the connection for adds, where it does not fold a salted key.
     return router
         .send(Request.of(Kind.ADD, "PEXPIRE", key, Long.toString(ttlMillis), "NX"))
-        .handle((reply, failure) -> {
+        .handle((_, failure) -> {
           if (failure != null) {
             owe(key, ttlMillis, failure);
           }

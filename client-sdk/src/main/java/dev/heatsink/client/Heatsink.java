@@ -106,7 +106,7 @@ public interface Heatsink extends AutoCloseable {
     /** Replaces the password, and keeps the user that the URI or {@link #credentials} has named. */
     public Builder password(String password) {
       String wire = Wire.of(password);
-      credentials = credentials.size() == 2 ? List.of(credentials.get(0), wire) : List.of(wire);
+      credentials = credentials.size() == 2 ? List.of(credentials.getFirst(), wire) : List.of(wire);
       return this;
     }
 

@@ -59,7 +59,7 @@ final class Lease {
     List<String> expire = expire(terms.lease);
     return guarded("", List.of(List.of("GET", key), expire, hold(token), expire))
         .thenApply(reply -> {
-          boolean held = ran(reply) && reply.elements().get(0).isNil();
+          boolean held = ran(reply) && reply.elements().getFirst().isNil();
           if (held) {
             heldAt = System.nanoTime();
             setCounted(true);
@@ -83,8 +83,8 @@ final class Lease {
             ? List.of(hold(ABSENT), expire(terms.absence))
             : List.of(Store.set(key, value, terms.ttl, "NX"), List.of("DEL", leaseKey));
     return end(commands)
-        .thenApply(reply -> ran(reply) && !reply.elements().get(0).isNil())
-        .whenComplete((stored, failure) -> {
+        .thenApply(reply -> ran(reply) && !reply.elements().getFirst().isNil())
+        .whenComplete((_, failure) -> {
           if (failure != null) { // or the key would stay blocked until the lease expires
             release();
           }
@@ -99,7 +99,7 @@ final class Lease {
   private CompletableFuture<Reply> end(List<List<String>> commands) {
     ended = true;
     cancelRenewal();
-    return guarded(token, commands).whenComplete((reply, failure) -> setCounted(false));
+    return guarded(token, commands).whenComplete((_, _) -> setCounted(false));
   }
 
   /** Its loader is a call under way, for as long as the lease is kept up. */

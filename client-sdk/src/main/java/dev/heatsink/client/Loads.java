@@ -59,7 +59,7 @@ final class Loads {
   CompletableFuture<Boolean> finish(Lease lease, @Nullable Value result) {
     long served = arrivals;
     return (result == null ? lease.release() : lease.store(result))
-        .exceptionally(failure -> false)
+        .exceptionally(_ -> false)
         .thenApply(stands -> {
           near.forget(lease.key);
           Flight flight = flights.get(lease.key);

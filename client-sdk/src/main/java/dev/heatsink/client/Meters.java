@@ -59,7 +59,7 @@ final class Meters {
 
   private LongConsumer timer(String outcome) {
     if (registry == null) {
-      return began -> {};
+      return _ -> {};
     }
     Timer timer = registry.timer(PREFIX + "requests", "outcome", outcome);
     return began -> timer.record(System.nanoTime() - began, TimeUnit.NANOSECONDS);

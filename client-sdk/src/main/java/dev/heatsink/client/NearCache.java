@@ -55,7 +55,7 @@ final class NearCache {
     }
     NearEntry<V> entry = new NearEntry<>(view, key, clock.getAsLong());
     if (bytes + entry.size() <= maxBytes) {
-      entries.computeIfAbsent(wireKey, absent -> new ArrayList<>(1)).add(entry);
+      entries.computeIfAbsent(wireKey, _ -> new ArrayList<>(1)).add(entry);
       view.add(entry);
       grow(entry.size());
     }

@@ -23,6 +23,6 @@ record Numbers(Engine engine, Router router, NearCache near, Sums sums, Expiries
 
   /** A cache may cover the same key, so the near cache hears before the caller does. Loop only. */
   CompletableFuture<Reply> send(String key, Request request) {
-    return router.send(request).whenComplete((reply, failure) -> near.forget(key));
+    return router.send(request).whenComplete((_, _) -> near.forget(key));
   }
 }

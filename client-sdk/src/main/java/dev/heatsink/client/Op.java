@@ -22,7 +22,7 @@ record Op<R, T extends @Nullable Object>(
   }
 
   static <R> Op<R, Void> of(Supplier<CompletableFuture<R>> start) {
-    return of(start, ignored -> null);
+    return of(start, _ -> null);
   }
 
   Op<R, T> sending(long bytes) {

@@ -51,7 +51,7 @@ final class Peer {
     if (listed) {
       pauseNanos = 0;
     } else {
-      pauseNanos = Math.min(LONGEST_PAUSE_NANOS, Math.max(FIRST_PAUSE_NANOS, 2 * pauseNanos));
+      pauseNanos = Math.clamp(2 * pauseNanos, FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
       strangerAt = now;
     }
     return listed;

@@ -36,7 +36,7 @@ final class Spread {
         return server;
       }
     }
-    return servers.get(0);
+    return servers.getFirst();
   }
 
   private static double burden(Ring.Member server) {

@@ -69,13 +69,11 @@ final class Store {
 
   /** Sends a write. Whatever comes of it, the near cache hears before the caller does. */
   CompletableFuture<Reply> change(String key, Request write) {
-    return router.send(write).whenComplete((reply, failure) -> near.forget(key));
+    return router.send(write).whenComplete((_, _) -> near.forget(key));
   }
 
   CompletableFuture<Boolean> clear(String prefix) {
-    return new Clearing(router, prefix)
-        .run()
-        .whenComplete((done, failure) -> near.forgetAll(prefix));
+    return new Clearing(router, prefix).run().whenComplete((_, _) -> near.forgetAll(prefix));
   }
 
   private Collection<List<Lookup>> byPeer(List<Lookup> lookups) {
@@ -85,7 +83,7 @@ final class Store {
     Map<@Nullable Peer, List<Lookup>> byPeer = new HashMap<>();
     for (Lookup lookup : lookups) {
       Peer peer = routes.first(lookup.key, HashSlot.of(lookup.key), true);
-      byPeer.computeIfAbsent(peer, absent -> new ArrayList<>()).add(lookup);
+      byPeer.computeIfAbsent(peer, _ -> new ArrayList<>()).add(lookup);
     }
     return byPeer.values();
   }

@@ -226,7 +226,7 @@ final class TierCache<V> implements Cache<V> {
         .handle((result, failure) ->
             engine
                 .async(finish(lease, result))
-                .handle((ended, closed) -> failure == null ? loaded.join() : rethrow(failure)))
+                .handle((_, _) -> failure == null ? loaded.join() : rethrow(failure)))
         .thenCompose(Function.identity());
   }
 
@@ -326,7 +326,7 @@ final class TierCache<V> implements Cache<V> {
     }
 
     Op<Void, Map<String, V>> op() {
-      return Op.of(this::start, done -> finish()).sending(bytes);
+      return Op.of(this::start, _ -> finish()).sending(bytes);
     }
 
     private CompletableFuture<Void> start() {
@@ -346,7 +346,7 @@ final class TierCache<V> implements Cache<V> {
     Map<String, V> finish() {
       Iterator<@Nullable Snapshot<V>> hit = hits.iterator();
       Iterator<Lookup> lookup = lookups.iterator();
-      values.replaceAll((key, none) -> {
+      values.replaceAll((_, _) -> {
         Snapshot<V> snapshot = hit.next();
         return snapshot != null ? snapshot.decode(codec) : decode(count(lookup.next().value));
       });

@@ -66,7 +66,7 @@ record TierRateLimiter(Numbers numbers, Spent spent, String key, long limit, lon
       numbers
           .router()
           .send(request)
-          .whenComplete((ttl, failure) -> spent.asking.remove(this))
+          .whenComplete((_, _) -> spent.asking.remove(this))
           .thenAccept(ttl -> noteEnd(request, ttl.integer()));
     }
     return count;

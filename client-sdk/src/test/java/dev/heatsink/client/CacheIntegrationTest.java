@@ -234,7 +234,7 @@ class CacheIntegrationTest extends OnOneNode {
     CompletableFuture<String> nested =
         cache
             .getAsync("k")
-            .thenApply(first ->
+            .thenApply(_ ->
                 cache.get("k") + cache.getAsync("k").join() + Thread.currentThread().getName());
     proxy.release();
     assertThat(nested).succeedsWithin(MINUTE).asString().startsWith("vvheatsink-callback");

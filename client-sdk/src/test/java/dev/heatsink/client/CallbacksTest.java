@@ -72,7 +72,7 @@ class CallbacksTest {
           finished.release();
         };
     // The queue tells its tasks apart, so each is an object of its own.
-    loop.execute(() -> IntStream.range(0, count).forEach(i -> callbacks.add(task::run)));
+    loop.execute(() -> IntStream.range(0, count).forEach(_ -> callbacks.add(task::run)));
   }
 
   private static boolean awaitBriefly(CountDownLatch latch) {

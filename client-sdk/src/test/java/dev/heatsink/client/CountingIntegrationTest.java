@@ -44,7 +44,7 @@ class CountingIntegrationTest extends OnOneNode {
         IntStream.range(0, 2000).mapToObj(i -> counters.get(i % 2).addAndGetAsync(1)).toList();
     assertThat(tickets.stream().map(CompletableFuture::join).sorted())
         .containsExactlyElementsOf(LongStream.rangeClosed(1, 2000).boxed().toList());
-    assertThat(counters.get(0).addAndGet(-2001)).isEqualTo(-1);
+    assertThat(counters.getFirst().addAndGet(-2001)).isEqualTo(-1);
   }
 
   @Test
@@ -145,7 +145,7 @@ class CountingIntegrationTest extends OnOneNode {
   void instancesTogetherAdmitTheLimitAndThenRefuseLocally() {
     List<RateLimiter> limiters =
         IntStream.range(0, 3)
-            .mapToObj(i -> rig.client(node.port()).rateLimiter("limit", 100, MINUTE))
+            .mapToObj(_ -> rig.client(node.port()).rateLimiter("limit", 100, MINUTE))
             .toList();
     List<CompletableFuture<Boolean>> calls =
         IntStream.range(0, 900).mapToObj(i -> limiters.get(i % 3).tryAcquireAsync()).toList();

@@ -92,7 +92,7 @@ class FailureIntegrationTest extends OnOneNode {
     Set<Thread> before = clientThreads();
     Heatsink client = rig.client(node.port());
     Counter counter = client.counter("n");
-    IntStream.range(0, 500).forEach(i -> counter.addAsync(1));
+    IntStream.range(0, 500).forEach(_ -> counter.addAsync(1));
     client.close();
     assertThat(direct.call("GET", "n")).isEqualTo(bulk("500"));
     assertThatThrownBy(counter::get).hasMessageContaining("closed");

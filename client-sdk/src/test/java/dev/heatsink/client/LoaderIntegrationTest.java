@@ -51,7 +51,7 @@ class LoaderIntegrationTest extends OnOneNode {
     Cache<String> cache = cache(heatsink).lease(MINUTE).build();
     direct.call("CONFIG", "SET", "maxmemory", "1");
     try {
-      assertThat(cache.get("k", key -> "v")).isEqualTo("v");
+      assertThat(cache.get("k", _ -> "v")).isEqualTo("v");
       assertThat(direct.call("EXISTS", "c:k")).isEqualTo(":0\r\n");
       until(() -> ttl(LEASE) == -2);
     } finally {
@@ -78,7 +78,7 @@ class LoaderIntegrationTest extends OnOneNode {
   @Test
   void aBlockingLoaderRunsOnItsCallersThread() {
     String thread = Thread.currentThread().getName();
-    assertThat(cache(heatsink).build().get("k", key -> Thread.currentThread().getName()))
+    assertThat(cache(heatsink).build().get("k", _ -> Thread.currentThread().getName()))
         .isEqualTo(thread);
     assertThat(direct.call("GET", "c:k")).isEqualTo(bulk(thread));
   }
@@ -98,7 +98,7 @@ class LoaderIntegrationTest extends OnOneNode {
       }
       default -> direct.call("SET", "c:k", "new");
     }
-    CompletableFuture<String> later = cache.getAsync("k", key -> completedFuture("new"));
+    CompletableFuture<String> later = cache.getAsync("k", _ -> completedFuture("new"));
     database.complete("old");
     assertThat(slow.join()).isEqualTo("old");
     assertThat(later.join()).isEqualTo("new");
@@ -112,7 +112,7 @@ class LoaderIntegrationTest extends OnOneNode {
     startLoading(cache(rig.clientBehind(proxy)).lease(lease).build());
     long began = System.nanoTime();
     CompletableFuture<String> waiting =
-        cache(heatsink).build().getAsync("k", key -> completedFuture("second"));
+        cache(heatsink).build().getAsync("k", _ -> completedFuture("second"));
     until(() -> System.nanoTime() - began > lease.plusMillis(300).toNanos());
     assertThat(waiting).isNotDone();
 
@@ -125,7 +125,7 @@ class LoaderIntegrationTest extends OnOneNode {
     Duration brief = Duration.ofMillis(300);
     Cache<String> cache = cache(heatsink).lease(brief).loadTimeout(brief).build();
     CompletableFuture<String> hung = startLoading(cache);
-    assertThat(cache(heatsink).build().get("k", key -> "second")).isEqualTo("second");
+    assertThat(cache(heatsink).build().get("k", _ -> "second")).isEqualTo("second");
     database.complete("late");
     assertThat(hung.join()).isEqualTo("late");
     assertThat(cache.get("k")).isEqualTo("second");
@@ -135,7 +135,7 @@ class LoaderIntegrationTest extends OnOneNode {
   void aFailedLoaderPassesItsTurnOn() {
     Cache<String> cache = cache(heatsink).lease(MINUTE).build();
     CompletableFuture<String> first = startLoading(cache);
-    CompletableFuture<String> second = cache.getAsync("k", key -> completedFuture("v"));
+    CompletableFuture<String> second = cache.getAsync("k", _ -> completedFuture("v"));
     RuntimeException failure = new IllegalStateException();
     database.completeExceptionally(failure);
     assertThatThrownBy(first::join).cause().isSameAs(failure);
@@ -144,7 +144,7 @@ class LoaderIntegrationTest extends OnOneNode {
     assertThatThrownBy(() ->
             cache.get(
                 "other",
-                key -> {
+                _ -> {
                   throw failure;
                 }))
         .isSameAs(failure);
@@ -155,12 +155,12 @@ class LoaderIntegrationTest extends OnOneNode {
   void waitingForAnotherLoaderIsBounded() {
     startLoading(cache(heatsink).build());
     Cache<String> impatient = cache(heatsink).loadTimeout(Duration.ofMillis(50)).build();
-    assertThatThrownBy(() -> impatient.get("k", key -> "v")).hasMessageContaining("loadTimeout");
+    assertThatThrownBy(() -> impatient.get("k", _ -> "v")).hasMessageContaining("loadTimeout");
   }
 
   @Test
   void absenceIsRememberedOnlyOnRequest() {
-    assertThat(cache(heatsink).build().get("k", key -> null)).isNull();
+    assertThat(cache(heatsink).build().get("k", _ -> null)).isNull();
     assertThat(ttl(LEASE)).isEqualTo(-2);
 
     MeterRegistry meters = new SimpleMeterRegistry();
@@ -169,21 +169,21 @@ class LoaderIntegrationTest extends OnOneNode {
             .rememberAbsence(MINUTE)
             .maxStaleness(MINUTE)
             .build();
-    assertThat(cache.get("k", key -> null)).isNull();
-    until(() -> cache.get("k", key -> "loaded") == null && nearHits(meters) > 0);
+    assertThat(cache.get("k", _ -> null)).isNull();
+    until(() -> cache.get("k", _ -> "loaded") == null && nearHits(meters) > 0);
     assertThat(ttl("c:k")).isEqualTo(-2);
     assertThat(ttl(LEASE)).isBetween(10_000L, 60_000L);
 
     cache.invalidate("k");
     assertThat(cache.get("k")).isNull();
-    assertThat(cache.get("k", key -> "loaded")).isEqualTo("loaded");
+    assertThat(cache.get("k", _ -> "loaded")).isEqualTo("loaded");
   }
 
   @Test
   void aUserNeedsNoKeysBeyondTheCachesPrefix() {
     direct.call("ACL", "SETUSER", "shop", "on", ">p@ss:", "~c:*", "+@all");
     Heatsink shop = rig.own(Heatsink.connect("heatsink://shop:p%40ss:@127.0.0.1:" + node.port()));
-    assertThat(cache(shop).build().get("k", key -> "v")).isEqualTo("v");
+    assertThat(cache(shop).build().get("k", _ -> "v")).isEqualTo("v");
     assertThat(direct.call("GET", "c:k")).isEqualTo(bulk("v"));
     assertThatThrownBy(() -> shop.counter("other").add(1)).hasMessageStartingWith("NOPERM");
   }

@@ -107,7 +107,7 @@ class NearCacheTest {
   }
 
   private void heat(String key) {
-    IntStream.range(0, NearCache.HOT_READS).forEach(i -> near.onRead(view, key, key));
+    IntStream.range(0, NearCache.HOT_READS).forEach(_ -> near.onRead(view, key, key));
   }
 
   private void reply(String value, String link, long sentAt) {

@@ -50,7 +50,7 @@ class OutcomeIntegrationTest {
         "ERR Heatsink cannot hold a reply of over 9 bytes; the command has run"
       })
   void aWriteThatMayHaveRunIsReportedAndNotRepeated(String error) {
-    node.script = words -> Reply.error(error);
+    node.script = _ -> Reply.error(error);
     assertThatThrownBy(() -> cache.invalidate("k")).isInstanceOf(UnknownOutcomeException.class);
     assertThat(node.commands).hasSize(1);
     assertThatThrownBy(() -> cache.get("k")).isExactlyInstanceOf(HeatsinkException.class);
@@ -58,7 +58,7 @@ class OutcomeIntegrationTest {
 
   @Test
   void aWriteThatWasNotSentIsRepeated() {
-    node.script = words -> node.commands.isEmpty() ? NOT_SENT : Reply.number(1);
+    node.script = _ -> node.commands.isEmpty() ? NOT_SENT : Reply.number(1);
     cache.invalidate("k");
     assertThat(node.commands).hasSize(2);
   }
@@ -69,7 +69,7 @@ class OutcomeIntegrationTest {
     Reply more = Reply.array(List.of(Reply.bulk("7"), none));
     Reply last = Reply.array(List.of(Reply.bulk("0"), none));
     List<Reply> replies = List.of(more, NOT_SENT, last, last, last);
-    node.script = words -> replies.get(node.commands.size());
+    node.script = _ -> replies.get(node.commands.size());
 
     cache.clear();
 
@@ -80,13 +80,13 @@ class OutcomeIntegrationTest {
 
   @Test
   void aClearThatFailsIsUnknownOnceItHasDeleted() {
-    node.script = words -> DENIED;
+    node.script = _ -> DENIED;
     assertThatThrownBy(cache::clear).isExactlyInstanceOf(HeatsinkException.class);
 
     node.commands.clear();
     Reply page = Reply.array(List.of(Reply.bulk("0"), Reply.array(List.of(Reply.bulk("c:k")))));
     List<Reply> replies = List.of(page, Reply.number(1), DENIED);
-    node.script = words -> replies.get(node.commands.size());
+    node.script = _ -> replies.get(node.commands.size());
     assertThatThrownBy(cache::clear)
         .isInstanceOf(UnknownOutcomeException.class)
         .hasMessageContaining("NOPERM");
@@ -106,9 +106,9 @@ class OutcomeIntegrationTest {
     counter.add(1);
     assertThat(node.commands).containsExactly("adds INCRBY n 1", EXPIRE);
 
-    node.script = words -> Reply.number(7);
+    node.script = _ -> Reply.number(7);
     node.commands.clear();
-    IntStream.range(0, 100).forEach(i -> counter.add(1));
+    IntStream.range(0, 100).forEach(_ -> counter.add(1));
     assertThat(node.commands).filteredOn(EXPIRE::equals).hasSizeLessThan(30);
     node.commands.clear();
     until(() -> counter.addAndGet(1) == 7 && node.commands.contains(EXPIRE));
@@ -158,7 +158,7 @@ class OutcomeIntegrationTest {
         .cache("c:", Codec.string())
         .lease(Duration.ofSeconds(6))
         .build()
-        .getAsync("k", key -> new CompletableFuture<>());
+        .getAsync("k", _ -> new CompletableFuture<>());
     until(() -> renewals.size() >= 3);
     assertThat(Duration.ofNanos(renewals.get(2) - renewals.get(0)))
         .isLessThan(Duration.ofSeconds(3));

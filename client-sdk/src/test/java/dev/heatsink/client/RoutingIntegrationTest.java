@@ -51,7 +51,7 @@ class RoutingIntegrationTest {
   void aSpreadSlotIsReadFromOneOfItsNodesAndWrittenAtItsOwner() {
     String key = EVEN.get(0);
     publish(1, "\0\0\0\1", Reply.array(List.of(Reply.number(HashSlot.of(key)), Reply.number(1))));
-    b.script = words -> Reply.bulk("7");
+    b.script = _ -> Reply.bulk("7");
     Counter counter = connect().counter(key);
     until(() -> counter.get() == 7);
     counter.addAndGet(1);
@@ -62,19 +62,19 @@ class RoutingIntegrationTest {
   void saltedAddsGoToAllNodesForAWhileAndOtherIncrementsNever() {
     String key = EVEN.get(0);
     Counter counter = connect().counter(key, MINUTE);
-    a.script = words -> Reply.number(5);
+    a.script = _ -> Reply.number(5);
     counter.add(5);
     assertThat(a.commands)
         .containsExactly("adds INCRBY " + key + " 5", "adds PEXPIRE " + key + " 60000 NX");
 
-    a.script = words -> Reply.status("SALTED");
+    a.script = _ -> Reply.status("SALTED");
     b.script = a.script;
-    IntStream.range(0, 9).forEach(i -> counter.add(1));
+    IntStream.range(0, 9).forEach(_ -> counter.add(1));
     assertThat(b.commands).filteredOn(command -> command.contains("INCRBY")).hasSize(4);
 
-    a.script = words -> Reply.number(1);
+    a.script = _ -> Reply.number(1);
     b.script = a.script;
-    IntStream.range(0, 2).forEach(i -> counter.addAndGet(2));
+    IntStream.range(0, 2).forEach(_ -> counter.addAndGet(2));
     assertThat(a.commands).filteredOn(("INCRBY " + key + " 2")::equals).hasSize(2);
     until(() -> {
       b.commands.clear();
@@ -119,9 +119,9 @@ class RoutingIntegrationTest {
             words.get(0).equals("GET")
                 ? Reply.nil('$', false)
                 : words.contains("HSET") ? held : thaw.join();
-    b.script = words -> held;
+    b.script = _ -> held;
     Cache<String> cache = connect().cache("", Codec.string()).lease(Duration.ofMillis(90)).build();
-    cache.getAsync(EVEN.get(0), key -> new CompletableFuture<>());
+    cache.getAsync(EVEN.get(0), _ -> new CompletableFuture<>());
     long began = System.nanoTime();
     until(() -> !b.commands.isEmpty());
     assertThat(Duration.ofNanos(System.nanoTime() - began))

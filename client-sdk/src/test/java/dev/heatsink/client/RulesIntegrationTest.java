@@ -62,7 +62,7 @@ class RulesIntegrationTest {
 
     assertThat(rig.own(big.connect()).call("GET", "t:views"))
         .isEqualTo(RawClient.bulk("" + added[0]));
-    assertThat(client.cache("t:", Codec.string()).ttl(Rig.MINUTE).build().get("1", id -> "loaded"))
+    assertThat(client.cache("t:", Codec.string()).ttl(Rig.MINUTE).build().get("1", _ -> "loaded"))
         .isEqualTo("loaded");
     until(() -> rig.own(big.connect()).call("EXISTS", "t:1").equals(":1\r\n"));
   }

@@ -26,7 +26,7 @@ final class ScriptedNode implements AutoCloseable {
   volatile Reply ring;
 
   /** Gives null to hang up. */
-  volatile Function<List<String>, Reply> script = words -> Reply.number(1);
+  volatile Function<List<String>, Reply> script = _ -> Reply.number(1);
 
   private final ServerSocket listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
 

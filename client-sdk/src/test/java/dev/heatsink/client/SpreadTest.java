@@ -26,7 +26,7 @@ class SpreadTest {
   private long ofAThousandOnBusy(long busyLoad, long idleLoad, String current) {
     List<Ring.Member> servers = List.of(member("busy", busyLoad), member("idle", idleLoad));
     return IntStream.range(0, 1000)
-        .filter(i -> Spread.choose(servers, current, random).id().equals("busy"))
+        .filter(_ -> Spread.choose(servers, current, random).id().equals("busy"))
         .count();
   }
 

@@ -89,7 +89,7 @@ final class DamagedSalts {
 
   private Map<String, String> hash(String key) {
     List<String> words =
-        Direct.names(Direct.run(owners.apply(key), List.of(List.of("HGETALL", key))).get(0));
+        Direct.names(Direct.run(owners.apply(key), List.of(List.of("HGETALL", key))).getFirst());
     Map<String, String> fields = new HashMap<>();
     for (int i = 0; i < words.size(); i += 2) {
       fields.put(words.get(i), words.get(i + 1));

@@ -75,7 +75,7 @@ final class OriginFaults {
     return keys.cells().stream()
         .collect(
             groupingBy(
-                cell -> owners.computeIfAbsent(cell.tag(), tag -> origin.owner(cell.key())),
+                cell -> owners.computeIfAbsent(cell.tag(), _ -> origin.owner(cell.key())),
                 LinkedHashMap::new,
                 toList()));
   }

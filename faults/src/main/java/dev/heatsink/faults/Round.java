@@ -137,7 +137,7 @@ final class Round {
   /** After a fold, the origin's own keys must hold the whole totals. */
   private List<Op> foldAndRemove() {
     for (String key : keys.totalKeys()) {
-      Patiently.until("the fold of " + key, () -> stage.nodes().get(0).fold(key).join());
+      Patiently.until("the fold of " + key, () -> stage.nodes().getFirst().fold(key).join());
     }
     List<Op> ops = new ArrayList<>();
     origin

@@ -60,7 +60,7 @@ class DamagedSaltsIntegrationTest {
   private static DamagedSalts evicted(String part, int batches) {
     return new DamagedSalts(
         List.of(part),
-        key -> {
+        _ -> {
           REDIS.run("HINCRBY", SUB_KEY, "batches", batches);
           return REDIS;
         });

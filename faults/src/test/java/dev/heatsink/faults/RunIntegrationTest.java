@@ -37,7 +37,7 @@ class RunIntegrationTest {
     Cast cast = new Cast(2, 2, null);
     Plan plan = new Plan(1, 30_000, 10, List.of(CLUSTER), all, cast, ofSeconds(9), HASTE);
 
-    Report report = new Run(plan, directory, progress -> {}).execute();
+    Report report = new Run(plan, directory, _ -> {}).execute();
 
     assertThat(report.anomalies()).as("see %s", directory).isEmpty();
     assertThat(report.unexercised(CLUSTER)).isEmpty();
@@ -69,7 +69,7 @@ class RunIntegrationTest {
               ofSeconds(seconds),
               HASTE);
       Path logs = Files.createDirectory(directory.resolve("seed-" + seed));
-      found.addAll(new Run(plan, logs, progress -> {}).execute().anomalies());
+      found.addAll(new Run(plan, logs, _ -> {}).execute().anomalies());
     }
 
     assertThat(found).anyMatch(expected);

@@ -27,13 +27,13 @@ class LocalTierIntegrationTest {
               .rememberAbsence(Duration.ofMinutes(1))
               .build();
       Product product = new Product("42", 999);
-      assertThat(products.get("42", id -> product)).isEqualTo(product);
+      assertThat(products.get("42", _ -> product)).isEqualTo(product);
       assertThat(products.putIfAbsent("42", new Product("42", 1))).isEqualTo(product);
-      assertThat(products.get("none", id -> null)).isNull();
-      assertThat(products.get("none", id -> product)).isNull();
+      assertThat(products.get("none", _ -> null)).isNull();
+      assertThat(products.get("none", _ -> product)).isNull();
       products.clear();
       assertThat(products.getAll(List.of("42", "none"))).isEmpty();
-      assertThat(products.get("none", id -> product)).isEqualTo(product);
+      assertThat(products.get("none", _ -> product)).isEqualTo(product);
 
       heatsink.counter("views", Duration.ofMinutes(1)).add(2);
       assertThat(other.counter("views").addAndGet(1)).isEqualTo(3);

@@ -49,7 +49,7 @@ public final class RecentCounts {
     this.depth = depth;
     this.window = new Period(Arguments.windowNanos(window));
     span = BLOCK / depth;
-    blocks = (width + span - 1) / span;
+    blocks = Math.ceilDiv(width, span);
     counters = new int[blocks * BLOCK];
   }
 

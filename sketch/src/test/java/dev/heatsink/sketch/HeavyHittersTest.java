@@ -78,7 +78,7 @@ class HeavyHittersTest {
       long now = i * (windowMillis * MILLIS / perWindow);
       timed.record(key(i % 100 == 0 ? -1 : others.getAsInt()), 2, 1, 300, now);
       if (i > perWindow && i % 997 == 0) {
-        HeavyHitter first = timed.top(now).get(0);
+        HeavyHitter first = timed.top(now).getFirst();
         assertThat(first.perSecond(READS)).isCloseTo(2 * perSecond, withinPercentage(2));
         assertThat(first.perSecond(WRITES)).isCloseTo(perSecond, withinPercentage(2));
         assertThat(first.perSecond(BYTES)).isCloseTo(300 * perSecond, withinPercentage(2));
@@ -89,8 +89,8 @@ class HeavyHittersTest {
   @Test
   void aQuietKeyFadesAndLeaves() {
     hitters.record(key(1), 1000, 0, 0, 0);
-    assertThat(hitters.top(SECOND).get(0).perSecond(READS)).isEqualTo(1000);
-    assertThat(hitters.top(1125 * MILLIS).get(0).perSecond(READS)).isEqualTo(500);
+    assertThat(hitters.top(SECOND).getFirst().perSecond(READS)).isEqualTo(1000);
+    assertThat(hitters.top(1125 * MILLIS).getFirst().perSecond(READS)).isEqualTo(500);
     assertThat(hitters.top(1250 * MILLIS)).isEmpty();
   }
 
@@ -100,7 +100,7 @@ class HeavyHittersTest {
       hitters.record(key(1), 1, 0, 0, now);
     }
     hitters.record(key(1), 1, 0, 0, 3600 * SECOND);
-    assertThat(hitters.top(3600 * SECOND).get(0).perSecond(READS)).isEqualTo(1);
+    assertThat(hitters.top(3600 * SECOND).getFirst().perSecond(READS)).isEqualTo(1);
   }
 
   @Test
@@ -130,7 +130,7 @@ class HeavyHittersTest {
   @Test
   void aReturnedKeyIsTheCallersToChange() {
     hitters.record(key(1), 1, 0, 0, 0);
-    hitters.top(0).get(0).key()[0] = '2';
+    hitters.top(0).getFirst().key()[0] = '2';
     assertThat(hitters.top(0)).map(Keys::id).containsExactly(1);
   }
 

@@ -40,7 +40,7 @@ class HotKeysTest {
     assertThat(hot(0)).isEmpty();
 
     hitters.record(key(STAR), reads, writes, bytes, 0);
-    assertThat(Stream.of(READS, WRITES, BYTES).filter(hitters.top(0).get(0)::isHot))
+    assertThat(Stream.of(READS, WRITES, BYTES).filter(hitters.top(0).getFirst()::isHot))
         .containsExactly(measure);
   }
 
@@ -66,7 +66,7 @@ class HotKeysTest {
       long now = i * SECOND / perSecond;
       floored.record(key(STAR), 1, 0, 0, now);
       if (now >= SECOND) {
-        assertThat(floored.top(now).get(0).isHot()).isEqualTo(hot);
+        assertThat(floored.top(now).getFirst().isHot()).isEqualTo(hot);
       }
     }
   }
@@ -100,8 +100,8 @@ class HotKeysTest {
         hotAtMillis.add(millis);
       }
     }
-    assertThat(hotAtMillis.get(0)).isBetween(2030L, 2040L);
-    assertThat(hotAtMillis.get(hotAtMillis.size() - 1)).isBetween(3000L, 3250L);
+    assertThat(hotAtMillis.getFirst()).isBetween(2030L, 2040L);
+    assertThat(hotAtMillis.getLast()).isBetween(3000L, 3250L);
   }
 
   @Test

@@ -46,7 +46,7 @@ class RolloutTest {
   static class TagSerializer implements RedisSerializer<Product> {
     @Override
     public byte[] serialize(Product product) {
-      return (product.id() + "," + product.tags().get(0)).getBytes(UTF_8);
+      return (product.id() + "," + product.tags().getFirst()).getBytes(UTF_8);
     }
 
     @Override
@@ -67,7 +67,7 @@ class RolloutTest {
     @Bean
     RedisCacheConfiguration cacheConfiguration() {
       return RedisCacheConfiguration.defaultCacheConfig()
-          .entryTtl((key, value) -> Duration.ofMinutes(key.toString().length()));
+          .entryTtl((key, _) -> Duration.ofMinutes(key.toString().length()));
     }
   }
 

@@ -49,7 +49,7 @@ final class HeatsinkCache extends AbstractValueAdaptingCache {
     Object stored =
         entries.get(
             keys.text(key),
-            unused -> {
+            _ -> {
               ran.set(true);
               meters.countGet(false);
               return loaded(call(key, loader));
@@ -63,7 +63,7 @@ final class HeatsinkCache extends AbstractValueAdaptingCache {
     return entries
         .getAsync(
             keys.text(key),
-            unused -> {
+            _ -> {
               ran.set(true);
               meters.countGet(false);
               return loader.get().thenApply(this::loaded);

@@ -73,7 +73,7 @@ class CredentialsTest {
         in.readLine();
         words.add(in.readLine());
       }
-      if (!List.of("CLIENT", "PING").contains(words.get(0))) {
+      if (!List.of("CLIENT", "PING").contains(words.getFirst())) {
         return String.join(" ", words);
       }
       socket.getOutputStream().write("+OK\r\n".getBytes(UTF_8));

@@ -238,7 +238,7 @@ public final class RedisCluster implements AutoCloseable {
     boolean owns(int slot) {
       return ranges.stream()
           .map(range -> Stream.of(range.split("-")).map(Integer::valueOf).toList())
-          .anyMatch(ends -> ends.get(0) <= slot && slot <= ends.get(ends.size() - 1));
+          .anyMatch(ends -> ends.get(0) <= slot && slot <= ends.getLast());
     }
   }
 

@@ -76,7 +76,7 @@ final class CappedNode implements AutoCloseable {
     troubled = !trouble.isEmpty() || !process.isAlive();
     Verdict.require(
         !troubled,
-        (trouble.isEmpty() ? "the node died" : "the node said: " + trouble.get(0))
+        (trouble.isEmpty() ? "the node died" : "the node said: " + trouble.getFirst())
             + "; its log is "
             + log);
   }

@@ -72,7 +72,7 @@ final class Crowd implements AutoCloseable {
   /** Sends what is left, and fails unless every client gets exactly these replies. */
   void expect(String replies) {
     List<ByteBuffer> received =
-        members.stream().map(member -> ByteBuffer.allocate(replies.length())).toList();
+        members.stream().map(_ -> ByteBuffer.allocate(replies.length())).toList();
     Lab.eventually("the replies to " + members.size() + " clients")
         .atMost(Duration.ofMinutes(2))
         .pollInterval(LOOK_AGAIN)

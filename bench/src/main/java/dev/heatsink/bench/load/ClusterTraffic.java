@@ -55,7 +55,7 @@ public final class ClusterTraffic implements AutoCloseable {
   /** Lets the traffic run for this long, and throws as soon as a reply is wrong. */
   public void runFor(Duration time) {
     running
-        .thenApply(ended -> true)
+        .thenApply(_ -> true)
         .completeOnTimeout(true, time.toNanos(), TimeUnit.NANOSECONDS)
         .join();
   }

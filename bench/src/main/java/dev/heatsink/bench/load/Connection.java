@@ -169,7 +169,7 @@ final class Connection {
         .until(() -> {
           replies.append(new String(scratch, 0, read(scratch), ISO_8859_1));
           if (!replies.isEmpty() && replies.charAt(0) != first) {
-            throw new IllegalStateException("the server refused " + commands.get(0));
+            throw new IllegalStateException("the server refused " + commands.getFirst());
           }
           return replies.toString().endsWith(end);
         });

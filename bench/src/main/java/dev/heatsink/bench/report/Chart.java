@@ -61,7 +61,7 @@ final class Chart {
 
   /** A ratio beyond the scale is drawn at its end. */
   private static int x(double ratio) {
-    double power = Math.max(LOWEST_POWER, Math.min(HIGHEST_POWER, Math.log(ratio) / Math.log(2)));
+    double power = Math.clamp(Math.log(ratio) / Math.log(2), LOWEST_POWER, HIGHEST_POWER);
     double part = (power - LOWEST_POWER) / (HIGHEST_POWER - LOWEST_POWER);
     return LABELS + (int) Math.round(part * (WIDTH - MARGIN - LABELS));
   }

@@ -69,7 +69,7 @@ public final class Report {
   /** Adds an empty line to the table with this title. */
   public Line line(String title) {
     Line line = new Line();
-    tables.computeIfAbsent(title, unused -> new ArrayList<>()).add(line);
+    tables.computeIfAbsent(title, _ -> new ArrayList<>()).add(line);
     return line;
   }
 
@@ -90,14 +90,14 @@ public final class Report {
   }
 
   public void print(PrintStream out) {
-    out.print(markdown((title, bars) -> ""));
+    out.print(markdown((_, _) -> ""));
   }
 
   /** Returns the tables. One with several ratios follows the text that {@code chart} gives. */
   String markdown(BiFunction<String, List<Chart.Bar>, String> chart) {
     StringBuilder text = new StringBuilder();
     tables.forEach((title, lines) -> {
-      List<String> columns = List.copyOf(lines.get(0).cells.keySet());
+      List<String> columns = List.copyOf(lines.getFirst().cells.keySet());
       List<Chart.Bar> bars = lines.stream().flatMap(line -> Stream.ofNullable(line.bar)).toList();
       text.append("\n### ").append(title).append("\n\n");
       text.append(bars.size() > 1 ? chart.apply(title, bars) : "");

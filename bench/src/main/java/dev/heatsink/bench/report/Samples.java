@@ -21,10 +21,10 @@ public record Samples(List<Double> sorted) {
   }
 
   public double min() {
-    return sorted.get(0);
+    return sorted.getFirst();
   }
 
   public double max() {
-    return sorted.get(sorted.size() - 1);
+    return sorted.getLast();
   }
 }

@@ -152,7 +152,7 @@ public final class RingCommand implements Runnable {
       List<Simulation> runs = trials.stream().map(Trial::simulation).toList();
       row(
           "| %,d | %.1f | %.1f | %.1f | %.0f |",
-          runs.get(0).table().members().size(),
+          runs.getFirst().table().members().size(),
           max(runs, run -> run.table().encode().length / 1e3),
           max(runs, run -> run.reportBytes() / 1e3),
           mean(runs, run -> run.leaderNanos().getAverage() / 1e6),
@@ -182,6 +182,7 @@ public final class RingCommand implements Runnable {
         title, String.join(" | ", columns), "---|".repeat(columns.length));
   }
 
+  @SuppressWarnings("AnnotateFormatMethod")
   private void row(String format, Object... cells) {
     PrintWriter out = Objects.requireNonNull(spec).commandLine().getOut();
     out.println(String.format(Locale.ROOT, format, cells));

@@ -103,7 +103,7 @@ final class Simulation {
       List<String> servers =
           clients == Clients.USE_ALL_SERVERS ? inForce.servers(slot) : List.of(inForce.owner(slot));
       Flow flow = new Flow(slot, demand[slot] / servers.size());
-      servers.forEach(id -> flows.computeIfAbsent(id, unused -> new ArrayList<>()).add(flow));
+      servers.forEach(id -> flows.computeIfAbsent(id, _ -> new ArrayList<>()).add(flow));
     }
     return flows;
   }

@@ -18,6 +18,8 @@ record Scene(int keys, int valueBytes, String before, @Nullable String after) {
 
   private static final int HOT_KEYS = 100;
   private static final int USUAL_BYTES = 100;
+
+  @SuppressWarnings("InlineFormatString")
   private static final String FOR_EACH_KEY =
       """
       local r, passed, filler = redis.call, 0, string.rep('x', %d)

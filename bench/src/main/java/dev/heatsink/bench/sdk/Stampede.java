@@ -76,7 +76,7 @@ final class Stampede {
 
   private static Instance local(Instance remote) {
     var cache = Caffeine.newBuilder().<String, String>build();
-    return (key, loader) -> cache.get(key, unused -> remote.get(key, loader));
+    return (key, loader) -> cache.get(key, _ -> remote.get(key, loader));
   }
 
   private Rounds loads(Supplier<Instance> instance) {
@@ -95,7 +95,7 @@ final class Stampede {
     HotSet.Entry expected = new HotSet.Entry(key, key, "the value of " + key);
     AtomicInteger calls = new AtomicInteger();
     UnaryOperator<String> loader =
-        unused -> {
+        _ -> {
           calls.incrementAndGet();
           return new CompletableFuture<String>()
               .completeOnTimeout(expected.value(), LOAD.toMillis(), TimeUnit.MILLISECONDS)

@@ -24,7 +24,7 @@ record Verb(
   static final int USUAL_CALLS = 12_000;
 
   /** What a call returns that only its scene can check. */
-  static final Function<String, ?> NOTHING = doing(id -> {});
+  static final Function<String, ?> NOTHING = doing(_ -> {});
 
   /** A client's call, in its blocking form and perhaps in an asynchronous one. */
   record Client(

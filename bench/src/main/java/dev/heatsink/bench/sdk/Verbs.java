@@ -64,9 +64,9 @@ final class Verbs {
     leaderboard();
     List.of(10, 100).forEach(this::collections);
     rateLimiter();
-    verb("`health`", Scene.reading(""), id -> true)
-        .as(id -> heatsink.health().isUp())
-        .beside("PING", id -> redis.ping().thenApply("PONG"::equals));
+    verb("`health`", Scene.reading(""), _ -> true)
+        .as(_ -> heatsink.health().isUp())
+        .beside("PING", _ -> redis.ping().thenApply("PONG"::equals));
   }
 
   List<Verb> all() {
@@ -88,12 +88,12 @@ final class Verbs {
     Scene full = Scene.reading(SET);
     List<String> ids = IntStream.range(0, count).mapToObj(Integer::toString).toList();
     Map<String, String> values = ids.stream().collect(toMap(id -> id, full::value));
-    verb("`Cache.getAll`, " + count + " keys", full, id -> values)
+    verb("`Cache.getAll`, " + count + " keys", full, _ -> values)
         .dearerBy(count / 5)
-        .as(id -> cache.getAll(ids), id -> cache.getAllAsync(ids))
+        .as(_ -> cache.getAll(ids), _ -> cache.getAllAsync(ids))
         .beside(
             "MGET",
-            unused ->
+            _ ->
                 redis
                     .mget(ids.stream().map(id -> PREFIX + id).toArray(String[]::new))
                     .thenApply(found -> byId(ids, found)));
@@ -110,14 +110,14 @@ final class Verbs {
     String digest = redis.scriptLoad(STORE_IF_LOCKED).toCompletableFuture().join();
     load.beside(
         "GET, SET NX of a lock, EVALSHA",
-        id -> redis.get(PREFIX + id).thenCompose(nil -> loadOnce(id, empty.value(id), digest)));
+        id -> redis.get(PREFIX + id).thenCompose(_ -> loadOnce(id, empty.value(id), digest)));
     load.beside(
         "GET, SET",
         Client.awaiting(id ->
             redis
                 .get(PREFIX + id)
-                .thenCompose(nil -> redis.set(PREFIX + id, empty.value(id), expiring()))
-                .thenApply(ok -> empty.value(id))),
+                .thenCompose(_ -> redis.set(PREFIX + id, empty.value(id), expiring()))
+                .thenApply(_ -> empty.value(id))),
         false);
   }
 
@@ -127,8 +127,8 @@ final class Verbs {
     String ttl = Long.toString(TTL.toMillis());
     return redis
         .set(keys[1], token, expiring().nx())
-        .thenCompose(ok -> redis.evalsha(digest, ScriptOutputType.INTEGER, keys, token, value, ttl))
-        .thenApply(stored -> value);
+        .thenCompose(_ -> redis.evalsha(digest, ScriptOutputType.INTEGER, keys, token, value, ttl))
+        .thenApply(_ -> value);
   }
 
   private void otherCacheVerbs() {
@@ -147,8 +147,8 @@ final class Verbs {
   private void clear(int keys) {
     verb("`Cache.clear`, " + keys + " keys", Scene.writing(SET, GONE).withKeys(keys), NOTHING)
         .dearerBy(Verb.USUAL_CALLS)
-        .as(doing(id -> cache.clear()))
-        .beside("SCAN, UNLINK", id -> unlinkFrom(ScanCursor.INITIAL));
+        .as(doing(_ -> cache.clear()))
+        .beside("SCAN, UNLINK", _ -> unlinkFrom(ScanCursor.INITIAL));
   }
 
   private CompletionStage<Void> unlinkFrom(ScanCursor cursor) {
@@ -158,8 +158,7 @@ final class Verbs {
             (page.getKeys().isEmpty()
                     ? completedFuture(0L)
                     : redis.unlink(page.getKeys().toArray(String[]::new)))
-                .thenCompose(
-                    count -> page.isFinished() ? completedFuture(null) : unlinkFrom(page)));
+                .thenCompose(_ -> page.isFinished() ? completedFuture(null) : unlinkFrom(page)));
   }
 
   private void counter() {
@@ -255,10 +254,10 @@ final class Verbs {
                     count == 1 ? redis.pexpire(PREFIX + id, TTL) : completedFuture(count <= limit));
     String counted = "r('GET', k) == '%d' and r('PTTL', k) > 0";
     Scene open = Scene.writing("r('SET', k, 1, 'EX', 600)", counted.formatted(2));
-    verb("`tryAcquire`, window open", open, id -> true)
+    verb("`tryAcquire`, window open", open, _ -> true)
         .as(id -> limiter.apply(id).tryAcquire(), id -> limiter.apply(id).tryAcquireAsync())
         .beside("INCR", counting);
-    verb("`tryAcquire`, new window", Scene.writing("", counted.formatted(1)), id -> true)
+    verb("`tryAcquire`, new window", Scene.writing("", counted.formatted(1)), _ -> true)
         .dearerBy(2)
         .as(id -> limiter.apply(id).tryAcquire(), id -> limiter.apply(id).tryAcquireAsync())
         .beside("INCR, PEXPIRE", counting);

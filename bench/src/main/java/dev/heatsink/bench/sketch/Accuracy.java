@@ -29,7 +29,7 @@ record Accuracy(String method, long bytes, double recall, double meanError, doub
   static Accuracy of(
       String method, Object counter, Map<String, Double> named, Map<String, Long> exact) {
     List<Long> top = exact.values().stream().sorted(Comparator.reverseOrder()).limit(TOP).toList();
-    long lastPlace = top.get(top.size() - 1);
+    long lastPlace = top.getLast();
     int found = 0;
     DoubleSummaryStatistics errors = new DoubleSummaryStatistics();
     for (Map.Entry<String, Double> entry : named.entrySet()) {

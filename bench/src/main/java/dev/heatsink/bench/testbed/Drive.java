@@ -29,7 +29,7 @@ public final class Drive implements AutoCloseable {
   }
 
   public static Drive of(Work work, Instance server) {
-    return all(work, List.of(server)).get(0);
+    return all(work, List.of(server)).getFirst();
   }
 
   public Instance server() {
@@ -50,7 +50,7 @@ public final class Drive implements AutoCloseable {
       long wallNanos = System.nanoTime() - start;
       Round round =
           new Round(requests, cpuNanos.getAsLong(), wallNanos, originCommands.getAsLong());
-      long applied = server.origins().get(0).sum(counters);
+      long applied = server.origins().getFirst().sum(counters);
       if (applied != generator.increments()) {
         throw new IllegalStateException(
             generator.increments() + " INCRs were acknowledged, but " + applied + " applied");

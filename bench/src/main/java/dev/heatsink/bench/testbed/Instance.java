@@ -20,7 +20,7 @@ public record Instance(
   /** Writes straight to the origin, unless only the server knows which one each key is in. */
   public void fill(List<Exchange> commands) {
     if (origins.size() == 1) {
-      origins.get(0).fill(commands);
+      origins.getFirst().fill(commands);
     } else {
       LoadGenerator.sendOnce(endpoint.port(), FILL_DEPTH, commands);
     }

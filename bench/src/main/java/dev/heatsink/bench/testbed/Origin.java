@@ -103,7 +103,7 @@ public final class Origin implements AutoCloseable {
         if (command.regionMatches(true, 0, GET, 0, GET.length())) {
           long micros = Long.parseLong(line.substring(1, line.indexOf(' ')).replace(".", ""));
           readsByKey
-              .computeIfAbsent(command.substring(GET.length()), unused -> new ArrayList<>())
+              .computeIfAbsent(command.substring(GET.length()), _ -> new ArrayList<>())
               .add(Instant.EPOCH.plus(micros, ChronoUnit.MICROS));
         }
       }

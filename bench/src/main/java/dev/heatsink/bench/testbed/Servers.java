@@ -183,7 +183,7 @@ final class Servers implements AutoCloseable {
       if (origins.isEmpty()) {
         origins.add(origin(Program.REDIS));
       }
-      Node node = new Node(launcher, origins.get(0).port(), clusterPort, wrapper, options);
+      Node node = new Node(launcher, origins.getFirst().port(), clusterPort, wrapper, options);
       cleanUp.push(node::close);
       return new Instance(name, endpoint.apply(node), node.pid(), origins, node);
     }

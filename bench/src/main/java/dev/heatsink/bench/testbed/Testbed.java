@@ -53,7 +53,8 @@ public final class Testbed implements AutoCloseable {
   public String describe() {
     List<String> versions = instances(Server.REDIS).stream().map(Instance::name).toList();
     return "%s%nThe peers are twemproxy and %s; the origins are %s."
-        .formatted(describeMachine(options.rounds), String.join(", ", versions), versions.get(0));
+        .formatted(
+            describeMachine(options.rounds), String.join(", ", versions), versions.getFirst());
   }
 
   /** Describes a run that starts its own servers. */
@@ -74,7 +75,7 @@ public final class Testbed implements AutoCloseable {
   }
 
   public Instance instance(Server server) {
-    return instances(server).get(0);
+    return instances(server).getFirst();
   }
 
   /** Stops the other servers, so that their idle work disturbs no later row. */
@@ -136,7 +137,7 @@ public final class Testbed implements AutoCloseable {
 
   /** Gives each player a turn in every round, and returns the results of each. */
   public <P, R> List<List<R>> interleave(List<P> players, Function<P, R> turn) {
-    List<List<R>> results = players.stream().<List<R>>map(unused -> new ArrayList<>()).toList();
+    List<List<R>> results = players.stream().<List<R>>map(_ -> new ArrayList<>()).toList();
     for (int round = 0; round < options.rounds; round++) {
       for (int i = 0; i < players.size(); i++) {
         results.get(i).add(turn.apply(players.get(i)));

@@ -10,6 +10,7 @@ import java.util.List;
 /** Starts twemproxy in front of one Redis. */
 final class Twemproxy {
   /** One upstream connection keeps each client's order and gives the largest batches. */
+  @SuppressWarnings("InlineFormatString")
   private static final String CONFIG =
       """
       bench:

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 class SoakIntegrationTest {
   @Test
   void theTrafficLeaksNothingAndAPlantedLeakIsSeen() {
-    try (Soak soak = new Soak(progress -> {})) {
+    try (Soak soak = new Soak(_ -> {})) {
       soak.runStage(Duration.ZERO);
       Memory clean = soak.runStage(Duration.ZERO);
 

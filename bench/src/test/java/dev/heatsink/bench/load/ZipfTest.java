@@ -16,7 +16,7 @@ class ZipfTest {
   void topKeysOfAThousandGetTheirShare(double skew, int top, double share) {
     Zipf zipf = new Zipf(1_000, skew);
     SplittableRandom random = new SplittableRandom(7);
-    long hits = IntStream.range(0, DRAWS).filter(i -> zipf.next(random) < top).count();
+    long hits = IntStream.range(0, DRAWS).filter(_ -> zipf.next(random) < top).count();
     assertThat((double) hits / DRAWS).isCloseTo(share, within(0.005));
   }
 }

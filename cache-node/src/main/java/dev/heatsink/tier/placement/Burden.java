@@ -68,7 +68,7 @@ final class Burden {
     double each = report.restWork() / unlisted.cardinality();
     unlisted.stream().forEach(slot -> pieces.add(new Piece(member, slot, each)));
     pieces.sort(Piece.HEAVIEST_FIRST);
-    heaviest = pieces.isEmpty() ? 0 : pieces.get(0).work();
+    heaviest = pieces.isEmpty() ? 0 : pieces.getFirst().work();
   }
 
   int member() {

@@ -92,7 +92,7 @@ final class Gauges {
     }
 
     private static double within(double factor, double centre, double value) {
-      return Math.max(centre / factor, Math.min(centre * factor, value));
+      return Math.clamp(value, centre / factor, centre * factor);
     }
   }
 
@@ -103,10 +103,10 @@ final class Gauges {
     double busy = recent.values().stream().mapToDouble(LoadReport::load).sum();
     double work = recent.values().stream().mapToDouble(LoadReport::work).sum();
     double busiest = recent.values().stream().mapToDouble(LoadReport::load).max().orElse(0);
-    double credence = Math.max(0, Math.min(1, (busiest - QUIET_LOAD) / (BUSY_LOAD - QUIET_LOAD)));
+    double credence = Math.clamp((busiest - QUIET_LOAD) / (BUSY_LOAD - QUIET_LOAD), 0, 1);
     gauges.keySet().retainAll(recent.keySet());
     recent.forEach((id, report) ->
-        gauges.computeIfAbsent(id, unused -> new Gauge()).add(report, busy / work, credence));
+        gauges.computeIfAbsent(id, _ -> new Gauge()).add(report, busy / work, credence));
   }
 
   Gauge of(String member) {

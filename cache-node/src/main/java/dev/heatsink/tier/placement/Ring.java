@@ -82,7 +82,7 @@ final class Ring {
   }
 
   private static int stepOf(int slots) {
-    return (slots + STEPS - 1) / STEPS;
+    return Math.ceilDiv(slots, STEPS);
   }
 
   private int surplus(int[] floors) {

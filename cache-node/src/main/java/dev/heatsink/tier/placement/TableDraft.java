@@ -160,7 +160,7 @@ final class TableDraft {
     if (owners[slot] != NOBODY) {
       counts[owners[slot]]--;
     }
-    owners[slot] = servers.get(0);
+    owners[slot] = servers.getFirst();
     counts[owners[slot]]++;
     if (servers.size() > 1) {
       helpers.put(slot, List.copyOf(servers.subList(1, servers.size())));

@@ -25,7 +25,7 @@ class BalancerTest {
   private SlotTable table = SlotTable.EMPTY;
   private long now;
   private long reportAge;
-  private ToLongFunction<String> nanosPerRequest = id -> 10_000;
+  private ToLongFunction<String> nanosPerRequest = _ -> 10_000;
   private ToLongBiFunction<String, Integer> routing =
       (id, slot) ->
           table.servers(slot).contains(id) ? demand[slot] / table.servers(slot).size() : 0;
@@ -143,7 +143,7 @@ class BalancerTest {
     reportAge = 5000;
     runWithReports(8);
     reportAge = 0;
-    nanosPerRequest = id -> 100;
+    nanosPerRequest = _ -> 100;
     runWithReports(8);
     assertThat(table.version()).isOne();
   }
@@ -165,7 +165,7 @@ class BalancerTest {
 
   @Test
   void trafficThatIgnoresTheRingMovesNothing() {
-    routing = (id, slot) -> id.equals("n0") ? 9 : 1;
+    routing = (id, _) -> id.equals("n0") ? 9 : 1;
     runWithReports(10);
     assertThat(table.version()).isOne();
   }

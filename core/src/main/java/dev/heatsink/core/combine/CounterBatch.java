@@ -120,7 +120,7 @@ final class CounterBatch extends Batch {
     if (results.isEmpty() || isRefusal(results.get(0))) {
       callers.forEach(caller -> caller.onRefused(position));
     } else {
-      answer(results.get(0), results.get(results.size() - 1));
+      answer(results.get(0), results.getLast());
     }
   }
 

@@ -49,7 +49,7 @@ public final class CopyBudget {
             .ticker(loop::now)
             .expireAfterWrite(Duration.ofNanos(2 * Copy.LIFETIME_NANOS))
             .maximumWeight(maxBytes)
-            .<Entry, Entry>weigher((entry, same) -> entry.pinnedBytes > 0 ? 0 : entry.bytes())
+            .<Entry, Entry>weigher((entry, _) -> entry.pinnedBytes > 0 ? 0 : entry.bytes())
             .evictionListener(this::evicted)
             .build();
     eviction = entries.policy().eviction().orElseThrow();

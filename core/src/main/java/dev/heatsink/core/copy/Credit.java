@@ -20,6 +20,6 @@ public final class Credit {
 
   /** Adds to a balance, which is bounded both ways so that the distant past does not count. */
   public static int add(int balance, int amount) {
-    return Math.max(-MOST, Math.min(MOST, balance + amount));
+    return Math.clamp((long) balance + amount, -MOST, MOST);
   }
 }

@@ -33,7 +33,7 @@ final class FieldExpiry {
       return;
     }
     if (copy.kind.fields() == ReadKind.Fields.ALL) {
-      ByteBuf out = begin(link.enqueue((position, reply) -> listed(copy, reply)), "HKEYS", 2);
+      ByteBuf out = begin(link.enqueue((_, reply) -> listed(copy, reply)), "HKEYS", 2);
       Resp.writeBulk(out, copy.version.entry.key.bytes());
       copy.version.entry.credit(-Credit.COMMAND);
     } else if (copy.kind.fields() == ReadKind.Fields.NAMED && read != null) {
@@ -65,7 +65,7 @@ final class FieldExpiry {
 
   private void ask(Copy copy, List<byte[]> fields) {
     long sentAt = loop.now();
-    ByteBuf out = link.enqueue((position, reply) -> answered(copy, sentAt, reply));
+    ByteBuf out = link.enqueue((_, reply) -> answered(copy, sentAt, reply));
     Resp.writeBulk(begin(out, "HPTTL", 4 + fields.size()), copy.version.entry.key.bytes());
     Resp.writeBulk(out, "FIELDS");
     Resp.writeBulk(out, Integer.toString(fields.size()));

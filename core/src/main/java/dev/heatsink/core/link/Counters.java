@@ -35,7 +35,7 @@ public final class Counters {
   public String lastRefusal = "";
 
   public Server server(Address address) {
-    return servers.computeIfAbsent(address, first -> new Server());
+    return servers.computeIfAbsent(address, _ -> new Server());
   }
 
   /** Notes whether the origin has let a user's newest link track keys. */

@@ -173,7 +173,7 @@ public final class Dialer implements AutoCloseable {
     public void afterChannelInitialized(Channel channel) {
       Object endpoint = channel.pipeline().get(CommandHandler.class).getEndpoint();
       channelsByEndpoint.put(endpoint, channel);
-      channel.closeFuture().addListener(closed -> channelsByEndpoint.remove(endpoint));
+      channel.closeFuture().addListener(_ -> channelsByEndpoint.remove(endpoint));
     }
   }
 }

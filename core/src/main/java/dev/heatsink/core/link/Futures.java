@@ -24,6 +24,6 @@ public final class Futures {
   public static <T> CompletableFuture<List<T>> all(Stream<CompletableFuture<T>> steps) {
     List<CompletableFuture<T>> started = steps.toList();
     return allOf(started.stream())
-        .thenApply(done -> started.stream().map(CompletableFuture::join).toList());
+        .thenApply(_ -> started.stream().map(CompletableFuture::join).toList());
   }
 }

@@ -29,7 +29,7 @@ public final class Handshake {
     List<List<String>> commands = new ArrayList<>();
     if (!identity.credentials().isEmpty()) {
       commands.add(new ArrayList<>(List.of("AUTH")));
-      commands.get(0).addAll(identity.credentials());
+      commands.getFirst().addAll(identity.credentials());
     }
     if (identity.resp3()) {
       commands.add(List.of("HELLO", "3"));

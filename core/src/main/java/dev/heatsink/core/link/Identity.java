@@ -13,7 +13,7 @@ public record Identity(List<String> credentials, int database, boolean resp3) {
 
   /** Returns the user's name. AUTH with one argument gives only a password. */
   public String user() {
-    return credentials.size() == 2 ? credentials.get(0) : "default";
+    return credentials.size() == 2 ? credentials.getFirst() : "default";
   }
 
   public Identity withCredentials(List<String> credentials) {

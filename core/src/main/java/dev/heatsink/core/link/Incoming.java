@@ -18,7 +18,7 @@ final class Incoming {
   private final Link link;
   private final Unanswered unanswered;
   private final ReplyStream replies = new ReplyStream(Inbox.MOST_BYTES);
-  private Consumer<Reply> pushListener = push -> {};
+  private Consumer<Reply> pushListener = _ -> {};
   private @Nullable Relay relay;
   private long answered;
   private long confirmedAt;

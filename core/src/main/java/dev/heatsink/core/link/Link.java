@@ -124,7 +124,7 @@ public final class Link {
     closeListeners.add(fail);
     send(
         command,
-        (position, frame) -> {
+        (_, frame) -> {
           closeListeners.remove(fail);
           answer.complete(frame.copy());
         });
@@ -202,7 +202,7 @@ public final class Link {
     expectHangUp();
     flush();
     wire.writeAndFlush(Unpooled.EMPTY_BUFFER)
-        .addListener(written -> ((DuplexChannel) channel).shutdownOutput());
+        .addListener(_ -> ((DuplexChannel) channel).shutdownOutput());
   }
 
   /** Notes that the origin has been asked to hang up, which is then no loss. */

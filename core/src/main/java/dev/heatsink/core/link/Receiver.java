@@ -6,7 +6,7 @@ import dev.heatsink.core.resp.Reply;
 @FunctionalInterface
 public interface Receiver {
   /** For commands whose reply says nothing of use. */
-  Receiver NOBODY = (position, reply) -> {};
+  Receiver NOBODY = (_, _) -> {};
 
   /** Takes a reply, which holds only during this call. */
   void onReply(long position, Reply reply);

@@ -137,6 +137,7 @@ public final class Command {
     count++;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   void locate(byte[] data, int start, int size) {
     if (this.data != data) { // spares the collector's write barrier
       this.data = data;

@@ -108,6 +108,7 @@ public final class Inbox {
   }
 
   /** Has a helper make and fill a larger array, which the loop then takes up if it still fits. */
+  @SuppressWarnings("ReferenceEquality")
   public CompletableFuture<?> growOn(Executor helper, Executor loop) {
     byte[] old = array;
     long first = start;
@@ -144,7 +145,7 @@ public final class Inbox {
   // that cannot be moved, and a burst of input would leave a small heap too fragmented to use.
   private static PooledByteBufAllocator newPool() {
     long quarterRegion = Long.highestOneBit((Runtime.getRuntime().maxMemory() - 1) / 4096);
-    long chunkBytes = Math.max(256 << 10, Math.min(4 << 20, quarterRegion));
+    long chunkBytes = Math.clamp(quarterRegion, 256 << 10, 4 << 20);
     return new PooledByteBufAllocator(
         /* preferDirect= */ false,
         /* nHeapArena= */ 2 * Runtime.getRuntime().availableProcessors(),

@@ -40,6 +40,7 @@ public final class Key {
     return pointAt(command.data(), command.from(argument), command.to(argument));
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public Key pointAt(byte[] data, int from, int to) {
     if (this.data != data) { // spares the collector's write barrier
       this.data = data;

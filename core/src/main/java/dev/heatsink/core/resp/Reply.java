@@ -65,6 +65,7 @@ public final class Reply {
   }
 
   /** Points this view at another frame. */
+  @SuppressWarnings("ReferenceEquality")
   public Reply pointAt(byte[] data, int from, int to) {
     if (this.data != data) { // spares the collector's write barrier
       this.data = data;

@@ -38,7 +38,7 @@ final class SpareArrays {
     while (bytes + array.length > mostBytes) {
       remove(byLength.lastKey() == array.length ? byLength.firstKey() : byLength.lastKey());
     }
-    byLength.computeIfAbsent(array.length, first -> new ArrayDeque<>()).push(array);
+    byLength.computeIfAbsent(array.length, _ -> new ArrayDeque<>()).push(array);
     bytes += array.length;
   }
 

@@ -49,7 +49,7 @@ class CopyBudgetTest {
           copy.take(copies.newReader(), link.answered(), 1);
         }
       }
-      budget.collectHits((key, hits) -> {});
+      budget.collectHits((_, _) -> {});
       assertThat(budget.usedBytes()).isLessThanOrEqualTo(BUDGET);
     }
     assertThat(budget.isPinned(key(0))).isTrue();
@@ -104,7 +104,7 @@ class CopyBudgetTest {
     assertThat(IntStream.range(-6, 1).filter(i -> copies.knows(key(i))))
         .containsExactly(-6, -4, -3, 0);
 
-    budget.evictIf(key -> true);
+    budget.evictIf(_ -> true);
     now += Duration.ofSeconds(1).toNanos();
     loop.tick();
     IntStream.rangeClosed(1, 3).forEach(i -> fill(-i));
@@ -112,7 +112,7 @@ class CopyBudgetTest {
   }
 
   private Map<Key, Long> collectAfter(Copy copy, int hits) {
-    IntStream.range(0, hits).forEach(i -> copy.take(copies.newReader(), link.answered(), 1));
+    IntStream.range(0, hits).forEach(_ -> copy.take(copies.newReader(), link.answered(), 1));
     Map<Key, Long> collected = new HashMap<>();
     budget.collectHits((key, count) -> collected.merge(key, count, Long::sum));
     return collected;

@@ -26,7 +26,7 @@ class RelayTest {
     EmbeddedChannel channel = new EmbeddedChannel();
     Link link = new Link(new Loop(channel.eventLoop()), channel, Duration.ofMinutes(1));
     List<String> replies = Stream.generate(this::someReply).limit(2000).toList();
-    replies.forEach(reply -> link.send(Resp.command("GET", "k"), new Taker(random.nextInt(4) > 0)));
+    replies.forEach(_ -> link.send(Resp.command("GET", "k"), new Taker(random.nextInt(4) > 0)));
     channel.runPendingTasks();
 
     byte[] stream = String.join("", replies).getBytes(ISO_8859_1);

@@ -37,7 +37,7 @@ final class Order {
     int node =
         leeway.isOrdered(op)
             ? commands.computeIfAbsent(
-                new Command(lane(op), op.call().sequence()), unused -> graph.node(op))
+                new Command(lane(op), op.call().sequence()), _ -> graph.node(op))
             : graph.node(op);
     nodes.put(op, node);
     timeline.spans(node, leeway.earliest(op), op.completed());

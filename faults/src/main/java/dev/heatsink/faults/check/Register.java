@@ -185,7 +185,7 @@ final class Register {
     } else if (sources.size() > 1) {
       verdict.excuse(Excuse.IN_FLIGHT, 1);
     }
-    return sources.size() == 1 ? sources.get(0) : null;
+    return sources.size() == 1 ? sources.getFirst() : null;
   }
 
   private boolean mayPrecede(Op write, Op read) {

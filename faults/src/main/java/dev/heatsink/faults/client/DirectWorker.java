@@ -43,7 +43,7 @@ final class DirectWorker extends Worker {
     }
     group.busy().forEach(cell -> calls.add(oneIn(2) ? write(session, cell) : read(session, cell)));
     calls.add(read(session, any(group.quiet())));
-    return calls;
+    return List.copyOf(calls);
   }
 
   @Override

@@ -43,7 +43,7 @@ public final class Keys {
 
   /** Returns the keys that may be salted. */
   public List<String> totalKeys() {
-    return totals.stream().map(cells -> cells.get(0).key()).toList();
+    return totals.stream().map(cells -> cells.getFirst().key()).toList();
   }
 
   public List<Cell> cells() {

@@ -107,7 +107,7 @@ public final class Pipeline implements AutoCloseable {
       if (i == 0 || !calls.get(i).isOneCommandWith(calls.get(i - 1))) {
         commands.add(new ArrayList<>());
       }
-      commands.get(commands.size() - 1).add(calls.get(i));
+      commands.getLast().add(calls.get(i));
     }
     StringBuilder bytes = new StringBuilder();
     commands.forEach(command -> bytes.append(RawClient.encode(words(command))));
@@ -136,7 +136,7 @@ public final class Pipeline implements AutoCloseable {
 
   private static List<String> words(List<Call> command) {
     if (command.size() == 1) {
-      return Commands.of(command.get(0));
+      return Commands.of(command.getFirst());
     }
     List<String> words = new ArrayList<>(List.of("MGET"));
     command.forEach(call -> words.add(call.cell().key()));

@@ -55,7 +55,7 @@ final class PlainWorker extends Worker {
         calls.add(read(session, oneIn(8) ? group.expiring() : any(group.quiet())));
       }
     }
-    return calls;
+    return List.copyOf(calls);
   }
 
   @Override

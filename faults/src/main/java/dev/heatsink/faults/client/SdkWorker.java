@@ -54,14 +54,15 @@ final class SdkWorker extends Worker {
       return Stream.generate(() -> call(anyTotal(0), true)).limit(ADDS_PER_BATCH).toList();
     }
     List<Call> calls = new ArrayList<>();
-    for (Group group : List.of(keys.groups().get(0), any(keys.groups().subList(1, Keys.GROUPS)))) {
+    for (Group group :
+        List.of(keys.groups().getFirst(), any(keys.groups().subList(1, Keys.GROUPS)))) {
       group.quiet().forEach(cell -> calls.add(call(cell, oneIn(60))));
       group.busy().forEach(cell -> calls.add(call(cell, oneIn(3))));
     }
     if (oneIn(2)) {
       calls.add(call(anyTotal(oneIn(4) ? 1 : 0), false));
     }
-    return calls;
+    return List.copyOf(calls);
   }
 
   @Override

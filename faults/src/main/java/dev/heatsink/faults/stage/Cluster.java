@@ -29,7 +29,7 @@ public final class Cluster extends Origin {
 
   @Override
   String uri() {
-    return proxyOf(cluster.members().get(0)).uri();
+    return proxyOf(cluster.members().getFirst()).uri();
   }
 
   @Override

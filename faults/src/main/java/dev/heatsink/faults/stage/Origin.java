@@ -34,7 +34,7 @@ public abstract sealed class Origin implements AutoCloseable
   public abstract List<RedisServer> primaries();
 
   public RedisServer owner(String key) {
-    return primaries().get(0);
+    return primaries().getFirst();
   }
 
   /** Returns the server that would take a primary's place, which is itself if it has no replica. */
@@ -53,7 +53,7 @@ public abstract sealed class Origin implements AutoCloseable
   }
 
   public final FaultProxy proxyOf(RedisServer server) {
-    return proxies.computeIfAbsent(server, unused -> FaultProxy.to(server.port()));
+    return proxies.computeIfAbsent(server, _ -> FaultProxy.to(server.port()));
   }
 
   final int publicPort(RedisServer server) {

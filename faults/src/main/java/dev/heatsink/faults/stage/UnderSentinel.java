@@ -36,7 +36,7 @@ final class UnderSentinel extends Origin {
 
   @Override
   public void promote(RedisServer heir) {
-    try (RawClient sentinel = group.sentinels().get(0).connect()) {
+    try (RawClient sentinel = group.sentinels().getFirst().connect()) {
       Patiently.until(
           "a sentinel to accept " + heir,
           () -> sentinel.call("SENTINEL", "FAILOVER", NAME).startsWith("+OK"));

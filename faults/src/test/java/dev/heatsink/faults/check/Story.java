@@ -67,7 +67,7 @@ final class Story {
 
   /** Changes how the last call ended. */
   Story ended(Outcome outcome) {
-    Op last = ops.remove(ops.size() - 1);
+    Op last = ops.removeLast();
     long end = outcome == Outcome.REFUSED ? to : Result.NEVER;
     ops.add(new Op(last.call(), from, new Result(outcome, 0, end)));
     return this;

@@ -69,7 +69,8 @@ public record Call(String place, String program, List<String> arguments) {
     }
     return Files.readAllLines(scratch.resolve("calls")).stream()
         .map(line -> List.of(line.split("\0", -1)))
-        .map(words -> new Call(example.place(), words.get(0), words.subList(1, words.size() - 1)))
+        .map(words ->
+            new Call(example.place(), words.getFirst(), words.subList(1, words.size() - 1)))
         .toList();
   }
 }

@@ -89,7 +89,7 @@ public final class Page {
   }
 
   private Example example(Node block, String kind, String content) {
-    String place = this + ":" + (block.getSourceSpans().get(0).getLineIndex() + 1);
+    String place = this + ":" + (block.getSourceSpans().getFirst().getLineIndex() + 1);
     return new Example(place, Language.named(kind, place), content);
   }
 

@@ -8,13 +8,13 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The text of INFO: the few fields that clients and benchmarks look for. */
-final class Info {
+final class InfoText {
   /** The Redis whose replies these are. From 7.4 on, clients would expect TTLs on hash fields. */
   static final String REDIS_VERSION = "7.2.0";
 
   private static final List<String> EVERY_SECTION = List.of("default", "all", "everything");
 
-  private Info() {}
+  private InfoText() {}
 
   static String text(Call call) {
     List<String> wanted = IntStream.range(1, call.count()).mapToObj(call::word).toList();
