@@ -39,7 +39,7 @@ class LauncherTest {
     program(
         "mvn",
         "mkdir -p cli/target/lib; touch cli/target/heatsink.jar cli/target/lib/heatsink-core.jar");
-    java("17.0.15+6");
+    java("25.0.3+9-LTS");
   }
 
   @Test
@@ -50,11 +50,10 @@ class LauncherTest {
   }
 
   @Test
-  void eachJavaGetsTheOptionsThatItKnows() throws IOException {
-    assertThat(run(0)).doesNotContain("unsafe", "SharedArchiveFile");
-    Files.createFile(checkout.resolve("cli/target/lib/classes-25.jsa"));
-    java("25+36-LTS");
-    assertThat(run(0)).contains("--sun-misc-unsafe-memory-access=allow", "classes-25.jsa");
+  void savedClassesAreUsedOnceTheyAreThere() throws IOException {
+    assertThat(run(0)).doesNotContain("AOTCache");
+    Path classes = Files.createFile(checkout.resolve("cli/target/lib/classes.aot"));
+    assertThat(run(0)).contains("-XX:AOTCache=" + classes);
   }
 
   @Test
@@ -67,9 +66,9 @@ class LauncherTest {
   @Test
   void anOldOrMissingJavaIsNamed() throws IOException {
     java("1.8.0_452-b09");
-    assertThat(run(1)).contains("Java 17 or later is needed", "is Java 8");
-    java("11.0.27+6");
-    assertThat(run(1)).contains("is Java 11");
+    assertThat(run(1)).contains("Java 25 or later is needed", "is Java 8");
+    java("17.0.15+6");
+    assertThat(run(1)).contains("is Java 17");
     Files.delete(directory.resolve("bin/java"));
     assertThat(run(1)).contains("cannot run", "JAVA_HOME");
   }

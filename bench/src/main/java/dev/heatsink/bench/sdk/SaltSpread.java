@@ -53,7 +53,7 @@ final class SaltSpread {
   private void salted() {
     int seed = cluster.members().getFirst().port();
     try (Nodes nodes = new Nodes(seed, NODES);
-        Heatsink heatsink = new Servers(seed, nodes.getFirst().port()).heatsink()) {
+        Heatsink heatsink = new Servers(seed, nodes.get(0).port()).heatsink()) {
       Counter counter = heatsink.counter("views:sdk");
       Window adds = new Window(IN_FLIGHT, () -> counter.addAsync(1));
       adds.run(TIME_TO_SALT);
