@@ -78,13 +78,9 @@ final class Attempt {
     return switch (order.action()) {
       case MOVE -> done.to().equals(order.to());
       case BACK -> done.back();
-      case REVERT -> done.back() && !isLeftOnlyInOldOrigin(done);
+      case REVERT -> done.back() && !Transfer.isLeftOnlyInOldOrigin(desk, done);
       case ASSIGN, FINISH, ABORT -> false;
     };
-  }
-
-  private boolean isLeftOnlyInOldOrigin(Move done) {
-    return !Transfer.isSealed(desk, done, done.to()) && Transfer.isSealed(desk, done, done.from());
   }
 
   private Move forth(Rules rules, @Nullable Move found) {

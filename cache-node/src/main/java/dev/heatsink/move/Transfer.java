@@ -79,6 +79,7 @@ final class Transfer {
     }
     Roster roster = callRoll();
     chase(() -> {}, roster);
+    desk.set(move.to(), reverted(move), "1");
     fence(roster);
     long flipped = flip();
     handOver();
@@ -87,7 +88,24 @@ final class Transfer {
 
   /** Returns whether an origin has kept its data since the keys were last copied. */
   static boolean isSealed(Desk desk, Move move, String origin) {
-    return desk.fields(origin).stream().allMatch(fields -> fields.containsKey(seal(move)));
+    return has(desk, origin, seal(move));
+  }
+
+  /**
+   * Returns whether only a move's old origin has kept its keys, and no revert has accepted that.
+   */
+  static boolean isLeftOnlyInOldOrigin(Desk desk, Move done) {
+    return !isSealed(desk, done, done.to())
+        && !has(desk, done.to(), reverted(done))
+        && isSealed(desk, done, done.from());
+  }
+
+  private static boolean has(Desk desk, String origin, String field) {
+    return desk.fields(origin).stream().allMatch(fields -> fields.containsKey(field));
+  }
+
+  private static String reverted(Move move) {
+    return "reverted:" + move.id();
   }
 
   /**

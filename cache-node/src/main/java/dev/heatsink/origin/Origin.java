@@ -120,7 +120,14 @@ public final class Origin {
         return CompletableFuture.completedFuture(lease);
       }
     }
-    return dial(identity).thenApply(handshake -> new Lease(handshake.link()));
+    return dial(identity).thenCompose(handshake -> onceAccepted(handshake.link()));
+  }
+
+  // A handshake may be empty, and a server at its maxclients hangs up only after connecting.
+  private static CompletableFuture<Lease> onceAccepted(Link link) {
+    return link.answered() > 0
+        ? CompletableFuture.completedFuture(new Lease(link))
+        : link.ask(Resp.command("PING")).thenApply(_ -> new Lease(link));
   }
 
   /**

@@ -40,6 +40,20 @@ class MoveRecoveryIntegrationTest {
   }
 
   @Test
+  void aRevertToAnOriginThatHasLostDataIsNotUndoneByARepeat() {
+    run(client, "SET t:1 old");
+    assertThat(two.carryOut(MOVE)).isNull();
+    two.home.restart();
+    assertThat(Wire.callOnceLinked(client, "GET u:1")).isEqualTo(NIL);
+    assertThat(two.carryOut("action=revert&force=true")).isNull();
+    run(client, "SET t:1 new");
+
+    assertThat(two.carryOut("action=revert&force=true")).isNull();
+
+    assertThat(call(client, "GET t:1")).isEqualTo(bulk("new"));
+  }
+
+  @Test
   void aMoveCanBeForcedToEndAlthoughItsOldKeysCannotBeDeleted() {
     run(client, "SET t:1 v");
     assertThat(two.carryOut(MOVE)).isNull();
