@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -31,7 +32,7 @@ final class Text extends Reader {
   private char last;
 
   Text(InputStream raw) throws IOException {
-    InputStream bytes = new BufferedInputStream(raw, BUFFER_BYTES);
+    InputStream bytes = new BufferedInputStream(new NeverDrained(raw), BUFFER_BYTES);
     if (peek(bytes, GZIP_MAGIC.length()).equals(GZIP_MAGIC)) {
       bytes = new GZIPInputStream(bytes, BUFFER_BYTES);
     }
@@ -90,5 +91,17 @@ final class Text extends Reader {
     String first = new String(bytes.readNBytes(count), ISO_8859_1);
     bytes.reset();
     return first;
+  }
+
+  /** Some JDKs' gzip takes a pipe that is empty for a moment as the end of a file of many parts. */
+  private static final class NeverDrained extends FilterInputStream {
+    NeverDrained(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int available() {
+      return 1;
+    }
   }
 }

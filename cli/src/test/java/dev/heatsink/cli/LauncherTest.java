@@ -26,7 +26,7 @@ class LauncherTest {
   @BeforeEach
   void makeACheckoutWithSpacesAndALinkToIt() throws IOException {
     checkout = directory.toRealPath().resolve("my checkout");
-    for (String module : "sketch core cache-node client-sdk local-tier cli".split(" ")) {
+    for (String module : "sketch core cache-node client-sdk local-tier assess cli".split(" ")) {
       Files.createDirectories(checkout.resolve(module + "/src/main"));
       Files.createFile(checkout.resolve(module + "/pom.xml"));
     }
@@ -51,9 +51,9 @@ class LauncherTest {
 
   @Test
   void savedClassesAreUsedOnceTheyAreThere() throws IOException {
-    assertThat(run(0)).doesNotContain("AOTCache");
-    Path classes = Files.createFile(checkout.resolve("cli/target/lib/classes.aot"));
-    assertThat(run(0)).contains("-XX:AOTCache=" + classes);
+    assertThat(run(0)).doesNotContain("SharedArchiveFile");
+    Path classes = Files.createFile(checkout.resolve("cli/target/lib/classes.jsa"));
+    assertThat(run(0)).contains("-XX:SharedArchiveFile=" + classes);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.heatsink.bench.limits;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import dev.heatsink.testkit.NettyOptions;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -40,6 +41,7 @@ final class CappedNode implements AutoCloseable {
     commandLine.add("-XX:+UseG1GC"); // the default, except on the smallest machines
     commandLine.add("-XX:+ExitOnOutOfMemoryError");
     commandLine.add("-XX:+DisplayVMOutputToStderr");
+    commandLine.addAll(NettyOptions.AS_LAUNCHED);
     commandLine.addAll(jvmOptions);
     commandLine.addAll(List.of("-cp", System.getProperty("java.class.path")));
     commandLine.addAll(List.of(NodeMain.class.getName(), origin));
