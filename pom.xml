@@ -232,6 +232,7 @@
               <rules>
                 <requireJavaVersion>
                   <version>${maven.compiler.release}</version>
+                  <message>Heatsink needs JDK ${maven.compiler.release} or later; set JAVA_HOME to one.</message>
                 </requireJavaVersion>
                 <requireMavenVersion>
                   <version>3.10</version>

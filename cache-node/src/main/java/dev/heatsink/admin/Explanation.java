@@ -24,15 +24,17 @@ record Explanation(String treatment, String why) {
           "Its rollout mode is %s, set by %s, so its requests go to the origin."
               .formatted(steered.mode(), author(rollout.order())));
     }
-    return pin == null
-        ? earned
-        : new Explanation(
-            earned.treatment,
-            "%s An override by %s has it %s."
-                .formatted(
-                    earned.why,
-                    author(pin),
-                    pin.pinned() ? "pinned whenever it is read" : "never pinned"));
+    return pin == null ? earned : new Explanation(earned.treatment, byOverride(pin, key, earned));
+  }
+
+  private static String byOverride(Order pin, HotKey key, Explanation earned) {
+    String override = "An override by " + author(pin);
+    if (!pin.pinned()) {
+      return earned.why + " " + override + " keeps it from being pinned.";
+    }
+    String pinned = override + " has it copied and pinned whenever it is read.";
+    // The reasons of a key that is not hot say only what its heat would have earned it.
+    return key.hot() || earned.treatment.equals(SALTED) ? earned.why + " " + pinned : pinned;
   }
 
   private static String author(Order order) {

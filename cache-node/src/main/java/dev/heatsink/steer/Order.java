@@ -28,13 +28,16 @@ public record Order(
   private static final int MOST_AUTHOR_BYTES = 128;
 
   /** A prefix or a key. */
-  public record Subject(boolean isPrefix, String name) {}
+  public record Subject(boolean isPrefix, String name) {
+    public Subject {
+      require(!isPrefix || !name.endsWith("*"), "a prefix is no pattern: leave out the *");
+    }
+  }
 
   /** Throws {@link IllegalArgumentException} for an order that cannot work. */
   public Order {
     String name = subject.name;
     require(subject.isPrefix == (mode != null), "a prefix has a mode, and a key has none");
-    require(!subject.isPrefix || !name.endsWith("*"), "a prefix is no pattern: leave out the *");
     require(!name.startsWith(Housekeeping.RESERVED), "those keys are reserved");
     require(name.length() <= MOST_NAME_BYTES, "a name has at most " + MOST_NAME_BYTES + " bytes");
     require(

@@ -169,6 +169,7 @@ class SteeringIntegrationTest {
     assertRefused("rollout?mode=on", "'prefix' is missing");
     assertRefused("rollout?prefix=a&mode=off", "on, observe or bypass");
     assertRefused("rollout?prefix=a*&mode=on", "leave out the *");
+    assertRefused("rollout?prefix=a*&clear=true", "leave out the *");
     assertRefused("rollout?prefix=a&mode=on&here=yes", "true or false");
     assertRefused("pin?key=k&for=0", "from 1 ms");
     assertRefused("pin?key=k&for=forever", "milliseconds");

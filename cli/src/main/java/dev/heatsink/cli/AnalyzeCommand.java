@@ -125,7 +125,8 @@ final class AnalyzeCommand implements Callable<Integer> {
                 .map(b ->
                     List.of(b.name(), cell("%,d", b.perSecond()), cell("%,.1f s", b.atSecond())))));
     if (found.bursts().isEmpty()) {
-      lines.addAll(List.of("", "At this rate, no key is ever hot."));
+      lines.addAll(
+          List.of("", "At this rate, no key is ever hot. To see it at another, give --rate."));
     }
     lines.addAll(
         Table.section(

@@ -105,7 +105,7 @@ final class MoveCommand implements Callable<Integer> {
               "Moved. Keys copied and verified: %,d. Their requests waited about %,d ms.",
               result.getLong("verified"),
               result.getLong("pauseMillis")));
-      lines.add("The old keys are kept until the same command with --finish.");
+      lines.add("The origin that they left keeps its copies until you --finish.");
     }
     output.print(result, lines);
     return 0;

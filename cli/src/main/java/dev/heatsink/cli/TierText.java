@@ -31,8 +31,9 @@ final class TierText {
   static String relief(JsonObject tier) {
     long requests = tier.getLong("requestsPerSecond");
     long commands = tier.getLong("originCommandsPerSecond");
+    // Rounded down, so that 100% means all.
     String relief =
-        requests > commands ? ": " + percent(1 - (double) commands / requests) + " relief" : "";
+        requests > commands ? ": " + 100 * (requests - commands) / requests + "% relief" : "";
     return "%s requests/s in, %s commands/s to the origin%s"
         .formatted(cell("%,d", requests), cell("%,d", commands), relief);
   }

@@ -84,7 +84,7 @@ class ManualTest {
 
   @Test
   void optionsInTheTextExist() {
-    List<String> options = new ArrayList<>(List.of("--version"));
+    List<String> options = new ArrayList<>(List.of("--version", "--enable-native-access"));
     Main.commandLine()
         .getSubcommands()
         .values()

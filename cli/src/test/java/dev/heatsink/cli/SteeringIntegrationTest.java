@@ -26,6 +26,7 @@ class SteeringIntegrationTest {
     JsonObject pin = new JsonObject(run(0, "pin é --for 30m --json"));
     assertThat(pin.getString("setBy")).isEqualTo(System.getProperty("user.name"));
     assertThat(pin.getLong("expiresAt")).isBetween(inHalfAnHour, inHalfAnHour + 60_000);
+    assertThat(run(0, "explain é")).contains("pinned whenever it is read").doesNotContain("Cold");
     assertThat(run(0, "pin a=b:1")).contains("not copied while its mode is observe");
     assertThat(run(0, "unpin a=b:1 --by zoë")).contains("is unpinned until 20");
     assertThat(run(0, "rollout p: bypass --for forever --by ann")).contains("further notice");
