@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.testkit.Jvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,6 +48,11 @@ class LauncherTest {
     assertThat(run(0, "salt", "a *", "").lines())
         .contains("-Da=*", "-Xmx1g")
         .endsWith("-jar", checkout + "/cli/target/heatsink.jar", "salt", "a *", "");
+  }
+
+  @Test
+  void nettyGetsTheOptionsThatTestNodesGet() throws IOException {
+    assertThat(run(0).lines()).containsAll(Jvm.NETTY_OPTIONS);
   }
 
   @Test

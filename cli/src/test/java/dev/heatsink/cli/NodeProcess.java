@@ -2,6 +2,7 @@ package dev.heatsink.cli;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.heatsink.testkit.Jvm;
 import dev.heatsink.testkit.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,7 +32,7 @@ final class NodeProcess implements AutoCloseable {
   /** Returns the start of a command that runs a class in a small JVM. */
   static List<String> java(Class<?> main) {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Jvm.JAVA);
     command.addAll(List.of("-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     return command;

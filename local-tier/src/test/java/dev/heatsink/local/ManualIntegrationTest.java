@@ -3,6 +3,7 @@ package dev.heatsink.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.heatsink.testkit.Jvm;
 import dev.heatsink.testkit.manual.Example;
 import dev.heatsink.testkit.manual.Example.Language;
 import dev.heatsink.testkit.manual.Manual;
@@ -45,7 +46,7 @@ class ManualIntegrationTest {
     Path errors = directory.resolve("errors");
     Process java =
         new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Jvm.JAVA,
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -2,6 +2,7 @@ package dev.heatsink.shop;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.heatsink.testkit.Jvm;
 import dev.heatsink.testkit.Ports;
 import dev.heatsink.testkit.RawClient;
 import dev.heatsink.testkit.RedisServer;
@@ -60,7 +61,7 @@ final class Tier {
 
   static Process java(Path log, String... arguments) throws IOException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Jvm.JAVA);
     command.addAll(List.of("-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
     command.addAll(List.of(arguments));
     Process process =

@@ -3,7 +3,7 @@ package dev.heatsink.bench.limits;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.heatsink.testkit.NettyOptions;
+import dev.heatsink.testkit.Jvm;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -35,13 +35,13 @@ final class CappedNode implements AutoCloseable {
 
   CappedNode(String origin, int heapMebibytes, List<String> jvmOptions) {
     List<String> commandLine = new ArrayList<>();
-    commandLine.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    commandLine.add(Jvm.JAVA);
     commandLine.add("-Xmx" + heapMebibytes + "m");
     commandLine.add("-XX:MaxDirectMemorySize=" + heapMebibytes + "m");
     commandLine.add("-XX:+UseG1GC"); // the default, except on the smallest machines
     commandLine.add("-XX:+ExitOnOutOfMemoryError");
     commandLine.add("-XX:+DisplayVMOutputToStderr");
-    commandLine.addAll(NettyOptions.AS_LAUNCHED);
+    commandLine.addAll(Jvm.NETTY_OPTIONS);
     commandLine.addAll(jvmOptions);
     commandLine.addAll(List.of("-cp", System.getProperty("java.class.path")));
     commandLine.addAll(List.of(NodeMain.class.getName(), origin));

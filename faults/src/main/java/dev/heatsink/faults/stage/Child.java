@@ -3,7 +3,7 @@ package dev.heatsink.faults.stage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.heatsink.faults.client.Pace;
-import dev.heatsink.testkit.NettyOptions;
+import dev.heatsink.testkit.Jvm;
 import dev.heatsink.testkit.Signals;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -23,9 +23,9 @@ final class Child implements AutoCloseable {
   Child(Path log, String classPath, Class<?> main, List<String> arguments) {
     this.log = log;
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Jvm.JAVA);
     command.addAll(List.of("-Xmx128m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-    command.addAll(NettyOptions.AS_LAUNCHED);
+    command.addAll(Jvm.NETTY_OPTIONS);
     command.addAll(List.of("-XX:-UsePerfData", "-cp", classPath, main.getName()));
     command.addAll(arguments);
     try {
